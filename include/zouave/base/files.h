@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace zouave {
+
+/// A whole file mapped read-only. Throws Error if it cannot be opened.
+class MappedFile {
+ public:
+  explicit MappedFile(const std::filesystem::path& path);
+  ~MappedFile();
+  MappedFile(const MappedFile&) = delete;
+  MappedFile& operator=(const MappedFile&) = delete;
+
+  [[nodiscard]] std::string_view bytes() const { return {static_cast<char*>(data_), size_bytes_}; }
+
+ private:
+  void* data_ = nullptr;
+  size_t size_bytes_ = 0;
+};
+
+std::string read_file(const std::filesystem::path& path);
+
+/// Lets `write` fill a temporary file, then renames it to `path`, creating its folder. Readers see
+/// the old file or the whole new one, even after a kill, a full disk or a concurrent writer.
+void replace_file(const std::filesystem::path& path,
+                  const std::function<void(std::ostream&)>& write);
+void replace_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// The SHA-256 of `bytes` in hexadecimal.
+std::string sha256(std::string_view bytes);
+
+}  // namespace zouave

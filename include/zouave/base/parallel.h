@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace zouave {
+
+/// The cores that this process may use, under its CPU affinity and its container's quota.
+size_t usable_cores();
+
+/// Makes the maths libraries stay on the calling thread. A worker for each core scales better than
+/// cores sharing each small product.
+void use_one_core_on_this_thread();
+
+/// Calls `work(begin, end)` for slices of [0, count) on `threads` single-core workers, and rethrows
+/// the first exception.
+void for_each_slice(size_t count, size_t slice_size, size_t threads,
+                    const std::function<void(size_t begin, size_t end)>& work);
+
+}  // namespace zouave

@@ -1,0 +1,82 @@
+#include "zouave/base/files.h"
+
+#include <fcntl.h>
+#include <openssl/sha.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <random>
+#include <system_error>
+
+#include "zouave/base/error.h"
+
+namespace zouave {
+namespace {
+
+std::string last_system_error() { return std::generic_category().message(errno); }
+
+bool flush_to_disk(const std::filesystem::path& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return false;
+  const bool flushed = fsync(file) == 0;
+  close(file);
+  return flushed;
+}
+
+}  // namespace
+
+MappedFile::MappedFile(const std::filesystem::path& path) {
+  std::error_code failure;
+  size_bytes_ = std::filesystem::file_size(path, failure);
+  if (failure) throw Error("cannot read {}: {}", path.string(), failure.message());
+  if (size_bytes_ == 0) return;
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) throw Error("cannot read {}: {}", path.string(), last_system_error());
+  data_ = mmap(nullptr, size_bytes_, PROT_READ, MAP_PRIVATE, file, 0);
+  close(file);
+  if (data_ == MAP_FAILED) throw Error("cannot map {}: {}", path.string(), last_system_error());
+}
+
+MappedFile::~MappedFile() {
+  if (data_ != nullptr) munmap(data_, size_bytes_);
+}
+
+std::string read_file(const std::filesystem::path& path) {
+  return std::string(MappedFile(path).bytes());
+}
+
+void replace_file(const std::filesystem::path& path,
+                  const std::function<void(std::ostream&)>& write) {
+  if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path());
+  const std::filesystem::path draft = std::format("{}.{:x}.part", path.string(), std::random_device()());
+  try {
+    std::ofstream out(draft, std::ios::binary);
+    if (out) write(out);
+    out.close();
+    if (!out || !flush_to_disk(draft)) {
+      throw Error("cannot write {}: {}", path.string(), last_system_error());
+    }
+    std::filesystem::rename(draft, path);
+  } catch (...) {
+    std::error_code ignored;
+    std::filesystem::remove(draft, ignored);
+    throw;
+  }
+}
+
+void replace_file(const std::filesystem::path& path, std::string_view bytes) {
+  replace_file(path, [&](std::ostream& out) { out << bytes; });
+}
+
+std::string sha256(std::string_view bytes) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+  std::string hex;
+  for (const unsigned char byte : digest) hex += std::format("{:02x}", byte);
+  return hex;
+}
+
+}  // namespace zouave

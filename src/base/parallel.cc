@@ -1,0 +1,39 @@
+#include "zouave/base/parallel.h"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <atomic>
+#include <fstream>
+#include <future>
+#include <vector>
+
+namespace zouave {
+
+size_t usable_cores() {
+  const auto cores = static_cast<size_t>(omp_get_num_procs());
+  size_t quota_us = 0;
+  size_t period_us = 0;
+  std::ifstream limit("/sys/fs/cgroup/cpu.max");
+  if (!(limit >> quota_us >> period_us) || period_us == 0) return cores;
+  return std::clamp<size_t>((quota_us + period_us - 1) / period_us, 1, cores);
+}
+
+void use_one_core_on_this_thread() { omp_set_num_threads(1); }
+
+void for_each_slice(size_t count, size_t slice_size, size_t threads,
+                    const std::function<void(size_t, size_t)>& work) {
+  std::atomic<size_t> next = 0;
+  std::vector<std::future<void>> workers(threads);
+  for (auto& worker : workers) {
+    worker = std::async(std::launch::async, [&] {
+      use_one_core_on_this_thread();
+      for (size_t begin = 0; (begin = next.fetch_add(slice_size)) < count;) {
+        work(begin, std::min(begin + slice_size, count));
+      }
+    });
+  }
+  for (auto& worker : workers) worker.get();
+}
+
+}  // namespace zouave

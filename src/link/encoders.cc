@@ -1,0 +1,74 @@
+#include "zouave/link/encoders.h"
+
+#include <ATen/ATen.h>
+
+#include "zouave/base/parallel.h"
+#include "zouave/base/progress.h"
+#include "zouave/nn/network.h"
+
+namespace zouave::link {
+namespace {
+
+// On the CPU, small passes keep their activations in the cache. A GPU wants all it can get.
+at::Tensor encode(const nn::Network& network, const nn::Batch& batch) {
+  const int64_t max_tokens = network.device() == nn::Device::kCuda ? 16384 : 512;
+  std::vector<at::Tensor> states;
+  for (const nn::Batch& part : nn::split_batch(batch, max_tokens)) states.push_back(network.encode(part));
+  return states.size() == 1 ? states[0] : at::cat(states);
+}
+
+std::vector<float> values_of(const at::Tensor& tensor) {
+  const at::Tensor plain = tensor.cpu().contiguous();
+  return {plain.const_data_ptr<float>(), plain.const_data_ptr<float>() + plain.numel()};
+}
+
+}  // namespace
+
+struct PostStates::Tensors {
+  at::Tensor states;
+};
+
+PostStates::PostStates(const nn::Network& network, const nn::Batch& posts) : network_(network) {
+  if (posts.outputs.empty()) return;
+  const c10::InferenceMode no_gradients;
+  tensors_ = std::make_unique<Tensors>(encode(network, posts));
+  tag_scores_ = values_of(network.tag_logits(tensors_->states).log_softmax(1));
+}
+
+PostStates::~PostStates() = default;
+
+std::vector<float> PostStates::embed(std::span<const text::Span> mentions) const {
+  if (mentions.empty()) return {};
+  const c10::InferenceMode no_gradients;
+  std::vector<nn::Rows> rows;
+  for (const text::Span span : mentions) rows.push_back({static_cast<int64_t>(span.begin), static_cast<int64_t>(span.end)});
+  return values_of(network_.mention_vectors(tensors_->states, rows));
+}
+
+std::vector<float> score_pairs(const nn::Network& network, const nn::Batch& pairs) {
+  if (pairs.outputs.empty()) return {};
+  const c10::InferenceMode no_gradients;
+  return values_of(network.pair_scores(encode(network, pairs)));
+}
+
+std::vector<float> embed_places(const nn::Network& network, const Inputs& inputs, size_t count, size_t threads) {
+  constexpr size_t kPlacesPerPass = 256;
+  std::vector<std::vector<float>> slices((count + kPlacesPerPass - 1) / kPlacesPerPass);
+  Progress progress("Embedding places", count);
+  for_each_slice(count, kPlacesPerPass, threads, [&](size_t begin, size_t end) {
+    const c10::InferenceMode no_gradients;
+    nn::Batch batch;
+    std::vector<nn::Rows> rows;
+    for (size_t place = begin; place < end; ++place) {
+      const int64_t first = std::ssize(batch.outputs);
+      rows.push_back({first, first + inputs.add_entity(static_cast<kb::PlaceIndex>(place), batch)});
+    }
+    slices[begin / kPlacesPerPass] = values_of(network.entity_vectors(encode(network, batch), rows));
+    progress.advance(end - begin);
+  });
+  std::vector<float> vectors;
+  for (const auto& slice : slices) vectors.insert(vectors.end(), slice.begin(), slice.end());
+  return vectors;
+}
+
+}  // namespace zouave::link

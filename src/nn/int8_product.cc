@@ -1,0 +1,91 @@
+#include "int8_product.h"
+
+#include <omp.h>
+
+#include <array>
+#include <map>
+#include <oneapi/dnnl/dnnl.hpp>
+#include <vector>
+
+namespace zouave::nn {
+namespace {
+
+using Type = dnnl::memory::data_type;
+using Layout = dnnl::memory::format_tag;
+
+const dnnl::engine& engine() {
+  static const dnnl::engine cpu(dnnl::engine::kind::cpu, 0);
+  return cpu;
+}
+
+dnnl::matmul::primitive_desc describe(int64_t rows, const dnnl::memory::desc& weights) {
+  const auto extents = weights.get_dims();
+  dnnl::primitive_attr attributes;
+  attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
+  return {engine(), {{rows, extents[0]}, Type::u8, Layout::ab}, weights,
+          {{rows, extents[1]}, Type::s32, Layout::ab}, attributes};
+}
+
+struct Kernel {
+  explicit Kernel(const dnnl::matmul::primitive_desc& description)
+      : product(description),
+        levels(description.src_desc(), engine(), nullptr),
+        sums(description.dst_desc(), engine(), nullptr),
+        scratch(description.scratchpad_desc(), engine(), nullptr) {}
+
+  dnnl::matmul product;
+  dnnl::memory levels;
+  dnnl::memory sums;
+  dnnl::memory scratch;
+};
+
+}  // namespace
+
+struct Int8Product::State {
+  dnnl::memory weights;
+  int64_t inputs;
+  int64_t outputs;
+};
+
+Int8Product::Int8Product(const int8_t* weights, int64_t outputs, int64_t inputs) {
+  dnnl::memory plain({{inputs, outputs}, Type::s8, Layout::ba}, engine(), const_cast<int8_t*>(weights));
+  dnnl::memory packed(describe(kMaxRows, {{inputs, outputs}, Type::s8, Layout::any}).weights_desc(), engine());
+  dnnl::stream stream(engine());
+  dnnl::reorder(plain, packed).execute(stream, plain, packed);
+  stream.wait();
+  state_ = std::make_unique<State>(packed, inputs, outputs);
+}
+
+Int8Product::~Int8Product() = default;
+
+int32_t Int8Product::top_level() {
+  const auto has = [](dnnl::cpu_isa isa) {
+    const auto wanted = static_cast<unsigned>(isa);
+    return (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & wanted) == wanted;
+  };
+  return has(dnnl::cpu_isa::avx512_core_vnni) || has(dnnl::cpu_isa::avx2_vnni) ? 255 : 127;
+}
+
+void Int8Product::multiply(const uint8_t* levels, int64_t rows, void* sums) const {
+  // Matrices of one shape share kernels, which hold the number of threads that they were made for.
+  thread_local std::map<std::array<int64_t, 4>, Kernel> kernels;
+  thread_local std::vector<std::byte> scratch;
+  thread_local dnnl::stream stream(engine());
+  const std::array<int64_t, 4> key{rows, state_->inputs, state_->outputs, omp_get_max_threads()};
+  auto found = kernels.find(key);
+  if (found == kernels.end()) {
+    found = kernels.emplace(key, describe(rows, state_->weights.get_desc())).first;
+    scratch.resize(std::max(scratch.size(), found->second.scratch.get_desc().get_size()));
+  }
+  const Kernel& kernel = found->second;
+  kernel.levels.set_data_handle(const_cast<uint8_t*>(levels));
+  kernel.sums.set_data_handle(sums);
+  kernel.scratch.set_data_handle(scratch.data());
+  kernel.product.execute(stream, {{DNNL_ARG_SRC, kernel.levels},
+                                  {DNNL_ARG_WEIGHTS, state_->weights},
+                                  {DNNL_ARG_DST, kernel.sums},
+                                  {DNNL_ARG_SCRATCHPAD, kernel.scratch}});
+  stream.wait();
+}
+
+}  // namespace zouave::nn

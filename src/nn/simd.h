@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+// Compiles a function for AVX-512, AVX2 and plain x86-64; the loader picks one.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define ZOUAVE_FOR_EACH_CPU [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default"), gnu::flatten]]
+#else
+#define ZOUAVE_FOR_EACH_CPU
+#endif
+
+namespace zouave::nn {
+
+/// e to the power `x`, for x <= 0, within 2e-7. Unlike std::exp, it vectorises.
+inline float exp_negative(float x) {
+  constexpr float kRounder = 12582912.0F;  // Adding 1.5 * 2^23 drops the fraction.
+  x = x < -80.0F ? -80.0F : x;
+  const float whole = (x * 1.44269504F + kRounder) - kRounder;
+  const float r = x - whole * 0.693359375F + whole * 2.12194440e-4F;
+  const float series =
+      1 + r * (1 + r * (1 / 2.0F + r * (1 / 6.0F + r * (1 / 24.0F + r * (1 / 120.0F + r / 720.0F)))));
+  return series * __builtin_bit_cast(float, (static_cast<int32_t>(whole) + 127) << 23);
+}
+
+}  // namespace zouave::nn

@@ -1,0 +1,81 @@
+#include "zouave/train/lesson.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "zouave/train/spelling.h"
+
+namespace zouave::train {
+namespace {
+
+constexpr size_t kPostsPerStep = 24;
+constexpr size_t kMaxTourPlacesPerStep = 32;
+constexpr float kGeneratedWeight = 0.3F;
+
+text::Span tokens_of(const text::Passage& passage, text::Span span) {
+  const auto overlaps = [&](const text::Token& token) { return token.span.overlaps(span); };
+  const auto first = std::ranges::find_if(passage.tokens, overlaps);
+  const auto last = std::find_if_not(first, passage.tokens.end(), overlaps);
+  return {static_cast<size_t>(first - passage.tokens.begin()), static_cast<size_t>(last - passage.tokens.begin())};
+}
+
+}  // namespace
+
+Curriculum::Curriculum(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer, const kb::NameIndex& names,
+                       const text::Tokenizer& tokenizer, size_t total_steps, uint64_t seed)
+    : posts_(posts), gazetteer_(gazetteer), names_(names), tokenizer_(tokenizer), generator_(gazetteer),
+      total_steps_(total_steps), tour_(gazetteer.size()) {
+  Random random(seed, UINT32_MAX);
+  std::vector<size_t> epoch(posts.size());
+  std::iota(epoch.begin(), epoch.end(), 0);
+  while (post_order_.size() < total_steps * kPostsPerStep) {
+    random.shuffle(epoch);
+    post_order_.insert(post_order_.end(), epoch.begin(), epoch.end());
+  }
+  std::iota(tour_.begin(), tour_.end(), 0);
+  random.shuffle(tour_);
+  tour_.resize(std::min(tour_.size(), total_steps * kMaxTourPlacesPerStep));
+}
+
+Lesson Curriculum::lesson(size_t step, Random& random) const {
+  Lesson lesson;
+  for (size_t i = step * kPostsPerStep; i < (step + 1) * kPostsPerStep; ++i) {
+    const LabelledPost& post = posts_[post_order_[i]];
+    add(random.chance(0.35) ? generator_.relocated(post, random) : post, 1, random, lesson);
+  }
+  add(generator_.trap(random), 1, random, lesson);
+  for (size_t i = step * tour_.size() / total_steps_; i < (step + 1) * tour_.size() / total_steps_; ++i) {
+    add(generator_.about(tour_[i], random), kGeneratedWeight, random, lesson);
+    const auto subject = std::ranges::find(lesson.links, tour_[i], &LinkExample::place);
+    if (subject == lesson.links.end()) continue;
+    lesson.tour.push_back(*subject);
+    lesson.links.erase(subject);
+  }
+  return lesson;
+}
+
+void Curriculum::add(const LabelledPost& written, float weight, Random& random, Lesson& lesson) const {
+  const LabelledPost post = random.chance(0.25) ? degraded(written, random) : written;
+  const text::Passage& passage = lesson.posts.emplace_back(tokenizer_.read(post.text));
+  std::vector<int64_t> hints = link::name_hints(passage, names_, gazetteer_);
+  const size_t first_row = lesson.tags.size();
+  lesson.tags.resize(first_row + passage.tokens.size(), link::kOutsideTag);
+  lesson.tag_weights.resize(lesson.tags.size(), weight);
+
+  for (const GoldMention& mention : post.mentions) {
+    const text::Span tokens = tokens_of(passage, mention.span);
+    // Hiding a name's hints teaches the tagger to find places that a gazetteer lacks.
+    const bool unknown = link::is_place(mention.label) && random.chance(0.05);
+    for (size_t i = tokens.begin; i < tokens.end; ++i) {
+      const size_t tag = i == tokens.begin ? link::begin_tag(mention.label) : link::inside_tag(mention.label);
+      lesson.tags[first_row + i] = static_cast<int64_t>(tag);
+      if (unknown) hints[i] = link::hint::kNone;
+    }
+    if (tokens.size() == 0 || !mention.entity) continue;
+    lesson.links.push_back({lesson.posts.size() - 1, tokens, static_cast<int64_t>(first_row), gazetteer_.find(*mention.entity),
+                            text::name_key(text::encode(post.text.substr(mention.span.begin, mention.span.size())))});
+  }
+  link::Inputs(tokenizer_, gazetteer_).add_post(passage, hints, lesson.batch);
+}
+
+}  // namespace zouave::train

@@ -1,0 +1,197 @@
+#include "zouave/train/trainer.h"
+
+#include <ATen/ATen.h>
+#include <ATen/core/grad_mode.h>
+#include <spdlog/spdlog.h>
+
+#include <sstream>
+
+#include "zouave/base/error.h"
+#include "zouave/base/files.h"
+#include "zouave/base/parallel.h"
+#include "zouave/base/progress.h"
+#include "zouave/link/encoders.h"
+#include "zouave/nn/quantize.h"
+#include "zouave/train/adamw.h"
+#include "zouave/train/base_model.h"
+#include "zouave/train/joint_loss.h"
+
+namespace zouave::train {
+namespace {
+
+constexpr size_t kMaxPieces = 32000;
+constexpr int64_t kEmbeddingWidth = 128;
+constexpr double kDropout = 0.1;
+// The tagging loss is a mean over mostly easy tokens, so it is far smaller than the other two.
+constexpr double kRetrievalWeight = 0.15;
+constexpr double kRerankingWeight = 0.07;
+
+double peak_rate(const std::string& name) {
+  if (name.starts_with("words.")) return 0;
+  return name.starts_with("heads.") || name.starts_with("hints.") ? 6e-4 : 1.5e-4;
+}
+
+void add_heads(nn::Weights& weights) {
+  const int64_t width = weights["words.weight"].size(1);
+  const auto add = [&](const std::string& name, const at::Tensor& matrix) {
+    weights[name + ".weight"] = matrix;
+    weights[name + ".bias"] = at::zeros({matrix.size(0)});
+  };
+  add("heads.tag", at::randn({link::kTagCount, width}) * 0.01);
+  add("heads.pair_hidden", at::randn({kEmbeddingWidth, width}) * 0.02);
+  add("heads.pair", at::randn({1, kEmbeddingWidth}) * 0.02);
+  // Both sides start as the same projection of their tokens' mean, so equal names already match.
+  const at::Tensor projection = at::cat({at::zeros({kEmbeddingWidth, width}), at::randn({kEmbeddingWidth, width}) * 0.04}, 1);
+  add("heads.mention", projection);
+  add("heads.entity", projection.clone());
+}
+
+BaseModel starting_model(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer, const TrainOptions& options) {
+  BaseModel model = BaseModel::load(options.base_model, options.cache, options.layers);
+  std::vector<std::u32string> texts = options.vocabulary_texts;
+  for (const LabelledPost& post : posts) texts.push_back(post.text);
+  for (kb::PlaceIndex place = 0; place < gazetteer.size(); ++place) {
+    texts.push_back(text::decode(gazetteer[place].name + " " + gazetteer[place].description));
+  }
+  model.cut_vocabulary(texts, kMaxPieces);
+
+  at::manual_seed(options.seed);
+  const at::Tensor words = model.weights["words.weight"].slice(0, 0, text::Tokenizer(model.tokenizer, model.vocabulary).size());
+  model.weights["words.weight"] = at::cat({words, words.mean(0, true).expand({link::kMarkerCount, -1})});
+  add_heads(model.weights);
+  // Rounded before training, so that the layers learn from the table that ships.
+  nn::quantize_word_table(model.weights);
+  for (auto& [name, tensor] : model.weights) tensor = tensor.to(nn::Runtime{.device = options.device}.torch_device());
+  return model;
+}
+
+class Trainer {
+ public:
+  Trainer(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer, const TrainOptions& options)
+      : options_(options),
+        gazetteer_(gazetteer),
+        names_(gazetteer),
+        model_(starting_model(posts, gazetteer, options)),
+        tokenizer_(model_.tokenizer, model_.vocabulary),
+        inputs_(tokenizer_, gazetteer),
+        curriculum_(posts, gazetteer, names_, tokenizer_, options.steps, options.seed),
+        optimizer_(model_.weights, peak_rate, options.steps),
+        settings_(at::tensor(std::vector<int64_t>{static_cast<int64_t>(options.seed), static_cast<int64_t>(options.steps), options.layers,
+                                                  std::ssize(posts), static_cast<int64_t>(gazetteer.size())})) {}
+
+  void run() {
+    const size_t first_step = resume();
+    Progress progress("Training", options_.steps, first_step);
+    at::Tensor recent = at::zeros({3});
+    for (size_t step = first_step; step < options_.steps; ++step) {
+      // The retriever's mistakes teach something only once it has learned a little.
+      if (step == options_.steps * 3 / 10 || step == options_.steps * 13 / 20) embed_places();
+      recent = at::lerp(recent, learn(step), std::max(0.03, 1.0 / static_cast<double>(step - first_step + 1)));
+      progress.advance(1, std::format("(losses: tags {:.3f}, retrieval {:.3f}, pairs {:.3f})", recent[0].item<float>(),
+                                      recent[1].item<float>(), recent[2].item<float>()));
+      if ((step + 1) % options_.steps_per_checkpoint == 0 || step + 1 == options_.steps) save_checkpoint(step + 1);
+    }
+    save_bundle(model_.weights, options_.work_folder / "unrounded");
+    save_bundle(rounded_weights(), options_.output);
+  }
+
+ private:
+  Losses losses_at(size_t step, const nn::Runtime& runtime) const {
+    Random random(options_.seed, step);
+    at::manual_seed(random.below(UINT32_MAX));
+    const nn::Network network(model_.weights, model_.config, runtime);
+    return JointLoss{network, inputs_, names_, place_vectors_}(curriculum_.lesson(step, random), random);
+  }
+
+  at::Tensor learn(size_t step) {
+    const Losses losses = losses_at(step, {options_.precision, options_.device, kDropout});
+    (losses.tagging + kRetrievalWeight * losses.retrieval + kRerankingWeight * losses.reranking).backward();
+    optimizer_.update(step);
+    return at::stack({losses.tagging, losses.retrieval, losses.reranking}).detach().cpu();
+  }
+
+  void embed_places() {
+    const at::NoGradGuard no_gradients;
+    const bool on_cpu = options_.device == nn::Device::kCpu;
+    const nn::Network network(model_.weights, model_.config, {on_cpu ? nn::Precision::kInt8 : nn::Precision::kFloat16, options_.device});
+    place_vectors_ = at::tensor(link::embed_places(network, inputs_, gazetteer_.size(), usable_cores())).view({-1, kEmbeddingWidth});
+  }
+
+  nn::Weights rounded_weights() const {
+    constexpr size_t kCalibrationSteps = 8;
+    const at::NoGradGuard no_gradients;
+    nn::Weights peaks;
+    const auto observe = [&](const std::string& name, const at::Tensor& rows) {
+      const at::Tensor peak = rows.abs().amax(0).to(at::kFloat);
+      peaks[name] = peaks.contains(name) ? at::maximum(peaks[name], peak) : peak;
+    };
+    for (size_t step = 0; step < std::min(kCalibrationSteps, options_.steps); ++step) {
+      losses_at(step, {.precision = options_.precision, .device = options_.device, .observer = observe});
+    }
+    nn::Weights weights = model_.weights;
+    for (const auto& [name, peak] : peaks) nn::QuantizedMatrix::from(weights[name + ".weight"], peak).write(weights, name);
+    return weights;
+  }
+
+  void save_bundle(const nn::Weights& weights, const std::filesystem::path& folder) const {
+    std::ostringstream encoder;
+    nn::write_safetensors(weights, encoder);
+    link::Bundle{.base_model = options_.base_model,
+                 .config = model_.config,
+                 .vocabulary = model_.vocabulary,
+                 .files = {{link::Bundle::kTokenizerFile, model_.tokenizer}, {link::Bundle::kEncoderFile, std::move(encoder).str()}}}
+        .save(folder);
+  }
+
+  [[nodiscard]] std::filesystem::path checkpoint_path() const { return options_.work_folder / "checkpoint.safetensors"; }
+
+  [[nodiscard]] nn::Weights learned_state() const {
+    nn::Weights state = model_.weights;
+    state.insert(optimizer_.state().begin(), optimizer_.state().end());
+    return state;
+  }
+
+  void save_checkpoint(size_t steps_done) const {
+    nn::Weights state = learned_state();
+    state["settings"] = settings_;
+    state["steps_done"] = at::tensor(static_cast<int64_t>(steps_done));
+    if (place_vectors_.defined()) state["place_vectors"] = place_vectors_;
+    replace_file(checkpoint_path(), [&](std::ostream& out) { nn::write_safetensors(state, out); });
+  }
+
+  size_t resume() {
+    if (!std::filesystem::exists(checkpoint_path())) return 0;
+    const nn::Weights saved = nn::read_safetensors(MappedFile(checkpoint_path()).bytes());
+    if (!nn::tensor_named(saved, "settings").equal(settings_)) {
+      throw Error("{} comes from a run with other data or settings; delete it or choose another --work", checkpoint_path().string());
+    }
+    const at::NoGradGuard no_gradients;
+    for (const auto& [name, tensor] : learned_state()) tensor.copy_(nn::tensor_named(saved, name));
+    if (saved.contains("place_vectors")) place_vectors_ = saved.at("place_vectors");
+    const auto steps_done = nn::tensor_named(saved, "steps_done").item<int64_t>();
+    spdlog::info("Resuming after step {}", steps_done);
+    return static_cast<size_t>(steps_done);
+  }
+
+  const TrainOptions& options_;
+  const kb::Gazetteer& gazetteer_;
+  kb::NameIndex names_;
+  BaseModel model_;
+  text::Tokenizer tokenizer_;
+  link::Inputs inputs_;
+  Curriculum curriculum_;
+  AdamW optimizer_;
+  at::Tensor settings_;
+  at::Tensor place_vectors_;
+};
+
+}  // namespace
+
+void train_encoders(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer, const TrainOptions& options) {
+  std::vector<LabelledPost> taught = posts;
+  std::erase_if(taught, is_held_out);
+  if (taught.empty()) throw Error("there is no post to train on");
+  Trainer(taught, gazetteer, options).run();
+}
+
+}  // namespace zouave::train
