@@ -1,6 +1,10 @@
 cmake_minimum_required(VERSION 3.28)
 project(zouave VERSION 0.1.0 LANGUAGES C CXX)
 
+option(ZOUAVE_WITH_CUDA "Use the FAISS GPU index; libtorch and FAISS must be CUDA builds" OFF)
+option(ZOUAVE_BUILD_TESTS "Add the targets zouave_tests and zouave_benchmark" ${PROJECT_IS_TOP_LEVEL})
+set(ZOUAVE_DEFAULT_MODEL ${PROJECT_SOURCE_DIR}/models/zouave-1 CACHE PATH "The default of --model")
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -11,17 +15,47 @@ include(cmake/Dependencies.cmake)
 include(cmake/Modules.cmake)
 
 add_library(zouave_warnings INTERFACE)
-target_compile_options(zouave_warnings INTERFACE -Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers)
+target_compile_options(zouave_warnings INTERFACE
+  -Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers)
 
-zouave_module(base PRIVATE OpenSSL::Crypto ZLIB::ZLIB CURL::libcurl OpenMP::OpenMP_CXX PUBLIC spdlog::spdlog)
-zouave_embed_resources(zouave_base)
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+add_library(zouave_proto STATIC proto/zouave/v1/geolocator.proto proto/grpc/health/v1/health.proto)
+target_include_directories(zouave_proto SYSTEM PUBLIC ${generated})
+target_link_libraries(zouave_proto PUBLIC protobuf::libprotobuf gRPC::grpc++)
+protobuf_generate(TARGET zouave_proto IMPORT_DIRS proto PROTOC_OUT_DIR ${generated})
+protobuf_generate(TARGET zouave_proto IMPORT_DIRS proto PROTOC_OUT_DIR ${generated}
+  LANGUAGE grpc GENERATE_EXTENSIONS .grpc.pb.h .grpc.pb.cc
+  PLUGIN protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
+
+set(json nlohmann_json::nlohmann_json)
+zouave_module(base PUBLIC spdlog::spdlog PRIVATE CURL::libcurl OpenMP::OpenMP_CXX OpenSSL::Crypto ZLIB::ZLIB)
 zouave_module(text PUBLIC zouave_base PRIVATE sentencepiece utf8proc::utf8proc)
-zouave_module(nn PUBLIC zouave_base torch PRIVATE DNNL::dnnl nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
-set_source_files_properties(src/nn/attention_kernel.cc src/nn/int8_rows.cc PROPERTIES
-  COMPILE_OPTIONS "-O3;-ffp-contract=fast;-fno-trapping-math;-fno-math-errno")
-set_source_files_properties(src/base/environment.cc PROPERTIES COMPILE_DEFINITIONS ZOUAVE_VERSION="${PROJECT_VERSION}")
-zouave_module(kb PUBLIC zouave_text PRIVATE simdjson::simdjson nlohmann_json::nlohmann_json faiss)
-zouave_module(link PUBLIC zouave_kb zouave_nn PRIVATE nlohmann_json::nlohmann_json)
-zouave_module(train PUBLIC zouave_link PRIVATE sentencepiece protobuf::libprotobuf nlohmann_json::nlohmann_json)
-add_executable(zouave src/cli/main.cc)
-target_link_libraries(zouave PRIVATE zouave_train)
+zouave_module(nn PUBLIC zouave_base torch PRIVATE DNNL::dnnl OpenMP::OpenMP_CXX ${json})
+zouave_module(kb PUBLIC zouave_text PRIVATE faiss simdjson::simdjson ${json})
+zouave_module(link PUBLIC zouave_kb zouave_nn PRIVATE ${json})
+zouave_module(io PUBLIC zouave_link zouave_proto PRIVATE simdjson::simdjson ${json})
+zouave_module(ingest PUBLIC zouave_kb PRIVATE ICU::uc LibArchive::LibArchive simdjson::simdjson)
+zouave_module(train PUBLIC zouave_link PRIVATE sentencepiece protobuf::libprotobuf ${json})
+zouave_module(server PUBLIC zouave_io PRIVATE gRPC::grpc++_reflection OpenSSL::Crypto)
+
+zouave_embed_resources(zouave_base)
+set_property(SOURCE src/base/environment.cc PROPERTY COMPILE_DEFINITIONS ZOUAVE_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE src/nn/attention_kernel.cc src/nn/int8_rows.cc src/link/scorer.cc PROPERTY
+  COMPILE_OPTIONS -O3 -ffp-contract=fast -fno-trapping-math -fno-math-errno)
+if(ZOUAVE_WITH_CUDA)
+  set_property(SOURCE src/kb/vector_index.cc PROPERTY COMPILE_DEFINITIONS ZOUAVE_WITH_CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  target_link_libraries(zouave_kb PRIVATE CUDA::cublas CUDA::cudart)
+endif()
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cc)
+add_executable(zouave ${cli_sources})
+target_compile_definitions(zouave PRIVATE ZOUAVE_DEFAULT_MODEL="${ZOUAVE_DEFAULT_MODEL}")
+target_link_libraries(zouave PRIVATE zouave_warnings zouave_ingest zouave_server zouave_train CLI11::CLI11 ${json})
+# Flags are parsed once; optimising CLI11's templates would only lengthen the build.
+target_compile_options(zouave PRIVATE -O0)
+
+if(ZOUAVE_BUILD_TESTS)
+  add_subdirectory(tests EXCLUDE_FROM_ALL)
+endif()

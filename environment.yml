@@ -1,36 +1,43 @@
 # The pinned toolchain. MKL stays at 2025: FAISS needs it, and the solver would take 2026.
+# ZOUAVE_TOOLCHAIN=cuda swaps each cpu_mkl build for its CUDA one (scripts/lib/toolchain.sh).
 name: zouave
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   - libtorch=2.10.0=cpu_mkl*
-  - mkl=2025.3
   - libfaiss=1.10.0=cpu_mkl*
+  - mkl=2025.3
   - onednn=3.13.4=omp*
   - libgrpc=1.80.0
   - libprotobuf=6.33.5
   - libsentencepiece=0.2.1
   - spdlog=1.17
+  - cli11=2.7
+  - simdjson=4.6
+  - nlohmann_json=3.12
+  - icu=78
+  - libutf8proc=2.11
+  - libarchive=3.8
+  - libcurl=8
+  - openssl=3
+  - zlib=1.3
+  # Build
+  - gxx_linux-64=14
+  - cmake=4
+  - ninja=1.13
+  - ccache=4
+  # The clients that fetch the offline gazetteer's packages
+  - nodejs=24
+  - python=3.13
+  - pip
+  # Tests and linters
   - gtest=1.17
   - gmock=1.17
-  - gxx_linux-64=14
+  - cpp-httplib=0.43
+  - grpcurl=1.9
   - clang-tools=22.1.0
   - clang-22=22.1.0
-  - cmake
-  - ninja
-  - ccache
-  - cli11
-  - simdjson
-  - nlohmann_json
-  - prometheus-cpp
-  - cpp-httplib
-  - icu
-  - libutf8proc
-  - librdkafka
-  - zstd
-  - libarchive
-  - libcurl
-  - openssl
-  - zlib
-  - ruff
-  - shellcheck
+  - ruff=0.16
+  - mypy=1
+  - shellcheck=0.11

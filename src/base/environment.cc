@@ -14,7 +14,8 @@ std::optional<std::string> environment_value(const char* name) {
 std::filesystem::path default_cache_folder() {
   if (const auto folder = environment_value("ZOUAVE_CACHE")) return *folder;
   const std::string home = environment_value("HOME").value_or(".");
-  return std::filesystem::path(environment_value("XDG_CACHE_HOME").value_or(home + "/.cache")) / "zouave";
+  return std::filesystem::path(environment_value("XDG_CACHE_HOME").value_or(home + "/.cache")) /
+         "zouave";
 }
 
 }  // namespace zouave

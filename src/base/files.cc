@@ -51,7 +51,8 @@ std::string read_file(const std::filesystem::path& path) {
 void replace_file(const std::filesystem::path& path,
                   const std::function<void(std::ostream&)>& write) {
   if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path());
-  const std::filesystem::path draft = std::format("{}.{:x}.part", path.string(), std::random_device()());
+  const std::filesystem::path draft =
+      std::format("{}.{:x}.part", path.string(), std::random_device()());
   try {
     std::ofstream out(draft, std::ios::binary);
     if (out) write(out);

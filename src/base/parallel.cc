@@ -1,5 +1,6 @@
 #include "zouave/base/parallel.h"
 
+#include <malloc.h>
 #include <omp.h>
 
 #include <algorithm>
@@ -20,6 +21,11 @@ size_t usable_cores() {
 }
 
 void use_one_core_on_this_thread() { omp_set_num_threads(1); }
+
+void keep_freed_memory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+}
 
 void for_each_slice(size_t count, size_t slice_size, size_t threads,
                     const std::function<void(size_t, size_t)>& work) {

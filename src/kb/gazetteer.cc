@@ -14,8 +14,10 @@ namespace {
 constexpr size_t kMaxDepth = 16;  // Also ends a walk round a cycle of parents.
 
 float prominence_of(const Place& place, Category category) {
-  constexpr std::array<double, kCategoryCount> kTypicalPopulation{500, 400, 2e4, 5e5, 3e6, 1e7, 3e5, 2e4, 2e4, 1e4, 1e4};
-  const double population = place.population > 0 ? place.population : kTypicalPopulation[static_cast<size_t>(category)];
+  constexpr std::array<double, kCategoryCount> kTypicalPopulation{500, 400, 2e4, 5e5, 3e6, 1e7,
+                                                                  3e5, 2e4, 2e4, 1e4, 1e4};
+  const double population =
+      place.population > 0 ? place.population : kTypicalPopulation[static_cast<size_t>(category)];
   const bool abroad = category == Category::kCity || category == Category::kSubdivision;
   return static_cast<float>(std::log10(population + 1) - (abroad ? 1.5 : 0));
 }
@@ -31,15 +33,17 @@ void read_places(const std::filesystem::path& file, std::vector<Place>& places) 
       if (line->too_long) throw Error("the line is over {} bytes", LineReader::kMaxLineBytes);
       if (auto place = parse_place(line->text)) places.push_back(std::move(*place));
     } catch (const Error& fault) {
-      if (++fault_count <= kMaxReportedLines) faults.push_back(reader.where(*line) + ": " + fault.what());
+      if (++fault_count <= kMaxReportedLines)
+        faults.push_back(reader.where(*line) + ": " + fault.what());
     }
   }
   if (places.size() == count_before) {
-    throw Error("{} holds no place; it needs one JSON object a line, with id, name, lat and lon{}", file.string(),
-                faults.empty() ? "" : " (" + faults[0] + ")");
+    throw Error("{} holds no place; it needs one JSON object a line, with id, name, lat and lon{}",
+                file.string(), faults.empty() ? "" : " (" + faults[0] + ")");
   }
   for (const std::string& fault : faults) spdlog::error("{}; this place is skipped", fault);
-  if (fault_count > faults.size()) spdlog::error("{}: {} bad lines in all", file.string(), fault_count);
+  if (fault_count > faults.size())
+    spdlog::error("{}: {} bad lines in all", file.string(), fault_count);
 }
 
 }  // namespace
@@ -71,7 +75,8 @@ std::optional<PlaceIndex> Gazetteer::find(const std::string& id) const {
 
 std::vector<PlaceIndex> Gazetteer::ancestors(PlaceIndex place) const {
   std::vector<PlaceIndex> found;
-  for (auto next = parent(place); next && *next != place && found.size() < kMaxDepth; next = parent(*next)) {
+  for (auto next = parent(place); next && *next != place && found.size() < kMaxDepth;
+       next = parent(*next)) {
     found.push_back(*next);
   }
   return found;

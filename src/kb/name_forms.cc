@@ -42,12 +42,15 @@ NameForm form_of(Words words, Form form) {
   return made;
 }
 
-Words without_article(Words words) { return words.subspan(words.size() > 1 && is_article(words[0].key) ? 1 : 0); }
+Words without_article(Words words) {
+  return words.subspan(words.size() > 1 && is_article(words[0].key) ? 1 : 0);
+}
 
 // "lac de Garde" gives "Garde".
 Words without_generic(Words words) {
   if (!is_generic(words[0])) return words;
-  const auto first = std::ranges::find_if(words, [](const auto& w) { return !is_generic(w) && !is_joiner(w); });
+  const auto first =
+      std::ranges::find_if(words, [](const auto& w) { return !is_generic(w) && !is_joiner(w); });
   return first == words.end() ? words : Words(first, words.end());
 }
 
@@ -56,16 +59,20 @@ void add_short_forms(Words words, std::vector<NameForm>& forms) {
     const Words head = words.first(count);
     if (!is_joiner(head.back()) && !std::ranges::all_of(head, is_weak)) {
       forms.push_back(form_of(head, Form::kHead));
-      if (const Words bare = without_article(head); bare.size() < count) forms.push_back(form_of(bare, Form::kHead));
+      if (const Words bare = without_article(head); bare.size() < count)
+        forms.push_back(form_of(bare, Form::kHead));
     }
     const Words tail = words.subspan(count);
-    if (!is_joiner(tail[0]) && !std::ranges::all_of(tail, is_weak)) forms.push_back(form_of(tail, Form::kTail));
+    if (!is_joiner(tail[0]) && !std::ranges::all_of(tail, is_weak))
+      forms.push_back(form_of(tail, Form::kTail));
   }
 }
 
 }  // namespace
 
-bool is_article(std::string_view word) { return word == "le" || word == "la" || word == "les" || word == "l"; }
+bool is_article(std::string_view word) {
+  return word == "le" || word == "la" || word == "les" || word == "l";
+}
 
 std::vector<NameForm> name_forms(const Place& place) {
   constexpr size_t kMaxShortenedWords = 12;
@@ -79,7 +86,8 @@ std::vector<NameForm> name_forms(const Place& place) {
     const bool natural = category == Category::kNature || category == Category::kRiver;
     forms.push_back(form_of(core, natural ? Form::kNoArticle : Form::kTail));
   }
-  if (name.size() <= kMaxShortenedWords && category != Category::kRegion) add_short_forms(name, forms);
+  if (name.size() <= kMaxShortenedWords && category != Category::kRegion)
+    add_short_forms(name, forms);
 
   for (const std::string& alias : place.aliases) {
     if (const auto words = text::split_words(text::decode(alias)); !words.empty()) {

@@ -46,14 +46,16 @@ Category category_of(std::string_view kind) { return kind_named(kind).category; 
 
 std::string_view wikidata_id(const Place& place) {
   const std::string_view id = place.id;
-  const bool is_item = id.size() > 1 && id[0] == 'Q' && id.find_first_not_of("0123456789", 1) == std::string_view::npos;
+  const bool is_item = id.size() > 1 && id[0] == 'Q' &&
+                       id.find_first_not_of("0123456789", 1) == std::string_view::npos;
   return is_item ? id : std::string_view();
 }
 
 double radius_km(const Place& place) {
   if (place.radius_km) return *place.radius_km;
   const Kind kind = kind_named(place.kind);
-  if (kind.category != Category::kCommune && kind.category != Category::kCity) return kind.radius_km;
+  if (kind.category != Category::kCommune && kind.category != Category::kCity)
+    return kind.radius_km;
   return std::round(kind.radius_km + std::sqrt(place.population) / 150);
 }
 
@@ -62,7 +64,8 @@ double distance_km(const Place& a, const Place& b) {
   constexpr double kRadians = std::numbers::pi / 180;
   const double north = std::sin((b.latitude - a.latitude) * kRadians / 2);
   const double east = std::sin((b.longitude - a.longitude) * kRadians / 2);
-  const double haversine = north * north + std::cos(a.latitude * kRadians) * std::cos(b.latitude * kRadians) * east * east;
+  const double haversine = north * north + std::cos(a.latitude * kRadians) *
+                                               std::cos(b.latitude * kRadians) * east * east;
   return kEarthDiameterKm * std::asin(std::sqrt(std::min(haversine, 1.0)));
 }
 

@@ -11,9 +11,11 @@ namespace zouave::kb {
 namespace {
 
 template <typename Value>
-std::optional<Value> field(simdjson::dom::object object, std::string_view key, std::string_view expected) {
+std::optional<Value> field(simdjson::dom::object object, std::string_view key,
+                           std::string_view expected) {
   simdjson::dom::element element;
-  if (object.at_key_case_insensitive(key).get(element) != simdjson::SUCCESS || element.is_null()) return std::nullopt;
+  if (object.at_key_case_insensitive(key).get(element) != simdjson::SUCCESS || element.is_null())
+    return std::nullopt;
   Value value{};
   if (element.get(value) != simdjson::SUCCESS) throw Error("\"{}\" must be {}", key, expected);
   return value;
@@ -26,7 +28,8 @@ std::string text_field(simdjson::dom::object object, std::string_view key) {
 double number_field(simdjson::dom::object object, std::string_view key, double low, double high,
                     std::optional<double> fallback = std::nullopt) {
   const auto value = field<double>(object, key, "a number");
-  if (value && (*value < low || *value > high)) throw Error("\"{}\" is {}, outside {} to {}", key, *value, low, high);
+  if (value && (*value < low || *value > high))
+    throw Error("\"{}\" is {}, outside {} to {}", key, *value, low, high);
   if (value) return *value;
   if (fallback) return *fallback;
   throw Error("\"{}\" is missing", key);
@@ -46,11 +49,13 @@ std::optional<Place> parse_place(std::string_view json) {
   place.id = text_field(object, "id");
   place.name = text_field(object, "name");
   if (place.id.empty()) throw Error("\"id\" is missing");
-  if (text::name_key(place.name).empty()) throw Error("\"name\" is missing, or has no letter or digit");
+  if (text::name_key(place.name).empty())
+    throw Error("\"name\" is missing, or has no letter or digit");
   place.latitude = number_field(object, "lat", -90, 90);
   place.longitude = number_field(object, "lon", -180, 180);
   place.population = std::max(number_field(object, "population", -1e10, 1e10, 0), 0.0);
-  if (const double radius = number_field(object, "radius_km", 0, 20000, 0); radius > 0) place.radius_km = radius;
+  if (const double radius = number_field(object, "radius_km", 0, 20000, 0); radius > 0)
+    place.radius_km = radius;
   place.description = text_field(object, "description");
   place.parent_id = text_field(object, "parent");
   place.country = text_field(object, "country");
@@ -66,7 +71,8 @@ std::optional<Place> parse_place(std::string_view json) {
 }
 
 std::string format_place(const Place& place) {
-  nlohmann::ordered_json line{{"id", place.id}, {"name", place.name}, {"lat", place.latitude}, {"lon", place.longitude}};
+  nlohmann::ordered_json line{
+      {"id", place.id}, {"name", place.name}, {"lat", place.latitude}, {"lon", place.longitude}};
   const auto add = [&](const char* key, const auto& value) {
     if (!value.empty()) line[key] = value;
   };

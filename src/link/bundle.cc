@@ -20,7 +20,8 @@ constexpr const char* kManifestFile = "manifest.json";
 std::string read_checked(const std::filesystem::path& path, const nlohmann::json& entry) {
   std::string bytes = read_file(path);
   if (const size_t expected = entry.at("bytes"); bytes.size() != expected) {
-    throw Error("the model is damaged: {} has {} bytes instead of {}", path.string(), bytes.size(), expected);
+    throw Error("the model is damaged: {} has {} bytes instead of {}", path.string(), bytes.size(),
+                expected);
   }
   if (sha256(bytes) != entry.at("sha256").get<std::string>()) {
     throw Error("the model is damaged: the checksum of {} is wrong", path.string());
@@ -34,15 +35,18 @@ Bundle Bundle::load(const std::filesystem::path& folder) {
   try {
     const auto manifest = nlohmann::json::parse(read_file(folder / kManifestFile));
     if (const int version = manifest.at("format_version"); version != kFormatVersion) {
-      throw Error("the model in {} has format {}; this program reads format {}", folder.string(), version, kFormatVersion);
+      throw Error("the model in {} has format {}; this program reads format {}", folder.string(),
+                  version, kFormatVersion);
     }
     const auto& entries = manifest.at("files");
     Bundle bundle{.base_model = manifest.at("base_model"),
                   .config = manifest.at("encoder"),
                   .vocabulary = manifest.at("vocabulary"),
                   .files = {},
-                  .encoder_hash = sha256(entries.at(kEncoderFile).dump() + entries.at(kTokenizerFile).dump())};
-    for (const auto& [name, entry] : entries.items()) bundle.files[name] = read_checked(folder / name, entry);
+                  .encoder_hash =
+                      sha256(entries.at(kEncoderFile).dump() + entries.at(kTokenizerFile).dump())};
+    for (const auto& [name, entry] : entries.items())
+      bundle.files[name] = read_checked(folder / name, entry);
     return bundle;
   } catch (const nlohmann::json::exception& failure) {
     throw Error("the model is damaged: {}: {}", (folder / kManifestFile).string(), failure.what());
@@ -50,7 +54,10 @@ Bundle Bundle::load(const std::filesystem::path& folder) {
 }
 
 void Bundle::save(const std::filesystem::path& folder) const {
-  nlohmann::json manifest{{"format_version", kFormatVersion}, {"base_model", base_model}, {"encoder", config}, {"vocabulary", vocabulary}};
+  nlohmann::json manifest{{"format_version", kFormatVersion},
+                          {"base_model", base_model},
+                          {"encoder", config},
+                          {"vocabulary", vocabulary}};
   for (const auto& [name, bytes] : files) {
     replace_file(folder / name, bytes);
     manifest["files"][name] = {{"bytes", bytes.size()}, {"sha256", sha256(bytes)}};

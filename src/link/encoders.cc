@@ -13,13 +13,9 @@ namespace {
 at::Tensor encode(const nn::Network& network, const nn::Batch& batch) {
   const int64_t max_tokens = network.device() == nn::Device::kCuda ? 16384 : 512;
   std::vector<at::Tensor> states;
-  for (const nn::Batch& part : nn::split_batch(batch, max_tokens)) states.push_back(network.encode(part));
+  for (const nn::Batch& part : nn::split_batch(batch, max_tokens))
+    states.push_back(network.encode(part));
   return states.size() == 1 ? states[0] : at::cat(states);
-}
-
-std::vector<float> values_of(const at::Tensor& tensor) {
-  const at::Tensor plain = tensor.cpu().contiguous();
-  return {plain.const_data_ptr<float>(), plain.const_data_ptr<float>() + plain.numel()};
 }
 
 }  // namespace
@@ -32,7 +28,7 @@ PostStates::PostStates(const nn::Network& network, const nn::Batch& posts) : net
   if (posts.outputs.empty()) return;
   const c10::InferenceMode no_gradients;
   tensors_ = std::make_unique<Tensors>(encode(network, posts));
-  tag_scores_ = values_of(network.tag_logits(tensors_->states).log_softmax(1));
+  tag_scores_ = nn::values_of(network.tag_logits(tensors_->states).log_softmax(1));
 }
 
 PostStates::~PostStates() = default;
@@ -41,17 +37,19 @@ std::vector<float> PostStates::embed(std::span<const text::Span> mentions) const
   if (mentions.empty()) return {};
   const c10::InferenceMode no_gradients;
   std::vector<nn::Rows> rows;
-  for (const text::Span span : mentions) rows.push_back({static_cast<int64_t>(span.begin), static_cast<int64_t>(span.end)});
-  return values_of(network_.mention_vectors(tensors_->states, rows));
+  for (const text::Span span : mentions)
+    rows.push_back({static_cast<int64_t>(span.begin), static_cast<int64_t>(span.end)});
+  return nn::values_of(network_.mention_vectors(tensors_->states, rows));
 }
 
 std::vector<float> score_pairs(const nn::Network& network, const nn::Batch& pairs) {
   if (pairs.outputs.empty()) return {};
   const c10::InferenceMode no_gradients;
-  return values_of(network.pair_scores(encode(network, pairs)));
+  return nn::values_of(network.pair_scores(encode(network, pairs)));
 }
 
-std::vector<float> embed_places(const nn::Network& network, const Inputs& inputs, size_t count, size_t threads) {
+std::vector<float> embed_places(const nn::Network& network, const Inputs& inputs, size_t count,
+                                size_t threads) {
   constexpr size_t kPlacesPerPass = 256;
   std::vector<std::vector<float>> slices((count + kPlacesPerPass - 1) / kPlacesPerPass);
   Progress progress("Embedding places", count);
@@ -63,7 +61,8 @@ std::vector<float> embed_places(const nn::Network& network, const Inputs& inputs
       const int64_t first = std::ssize(batch.outputs);
       rows.push_back({first, first + inputs.add_entity(static_cast<kb::PlaceIndex>(place), batch)});
     }
-    slices[begin / kPlacesPerPass] = values_of(network.entity_vectors(encode(network, batch), rows));
+    slices[begin / kPlacesPerPass] =
+        nn::values_of(network.entity_vectors(encode(network, batch), rows));
     progress.advance(end - begin);
   });
   std::vector<float> vectors;

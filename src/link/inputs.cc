@@ -16,17 +16,23 @@ int64_t name_class(const kb::NameMatch& match, const kb::Gazetteer& gazetteer) {
   const float prominence = gazetteer.prominence(match.place);
   if (match.form == kb::Form::kCode) return 0;
   if (match.form == kb::Form::kNickname) return 1;
-  if (match.form >= kb::Form::kHead) return match.form == kb::Form::kHead && prominence > 3.7F ? 2 : 3;
+  if (match.form >= kb::Form::kHead)
+    return match.form == kb::Form::kHead && prominence > 3.7F ? 2 : 3;
   switch (gazetteer.category(match.place)) {
     case Category::kDepartment:
     case Category::kRegion:
-    case Category::kCountry: return 4;
-    case Category::kRiver: return 5;
+    case Category::kCountry:
+      return 4;
+    case Category::kRiver:
+      return 5;
     case Category::kNature:
-    case Category::kSubdivision: return 6;
+    case Category::kSubdivision:
+      return 6;
     case Category::kSite:
-    case Category::kOther: return 7;
-    default: break;
+    case Category::kOther:
+      return 7;
+    default:
+      break;
   }
   if (prominence > 4.3F) return 8;
   if (gazetteer.category(match.place) == Category::kCity) return 9;
@@ -61,7 +67,9 @@ struct Part {
   void add_to(nn::Batch& batch, std::initializer_list<const Part*> compared = {}) const {
     for (size_t i = tokens.begin; i < tokens.end; ++i) {
       const text::Token& token = passage.tokens[i];
-      const auto shares_word = [&](const Part* other) { return token.word && other->has_word(passage.words[*token.word].key); };
+      const auto shares_word = [&](const Part* other) {
+        return token.word && other->has_word(passage.words[*token.word].key);
+      };
       batch.add_token(token.id, role + (std::ranges::any_of(compared, shares_word) ? 1 : 0));
     }
   }
@@ -73,19 +81,23 @@ Part start_of(const text::Passage& passage, size_t max_tokens, int64_t role) {
 
 }  // namespace
 
-std::vector<int64_t> name_hints(const text::Passage& post, const kb::NameIndex& names, const kb::Gazetteer& gazetteer) {
+std::vector<int64_t> name_hints(const text::Passage& post, const kb::NameIndex& names,
+                                const kb::Gazetteer& gazetteer) {
   std::vector<int64_t> of_word(post.words.size(), hint::kNone);
   for (const kb::NameRun& run : names.scan(post.words)) {
     const int64_t first = hint::kNameRuns + 2 * name_class(run.best, gazetteer);
-    for (size_t word = run.words.begin; word < run.words.end; ++word) of_word[word] = first + (word > run.words.begin ? 1 : 0);
+    for (size_t word = run.words.begin; word < run.words.end; ++word)
+      of_word[word] = first + (word > run.words.begin ? 1 : 0);
   }
   std::vector<int64_t> hints;
   hints.reserve(post.tokens.size());
-  for (const text::Token& token : post.tokens) hints.push_back(token.word ? of_word[*token.word] : hint::kNone);
+  for (const text::Token& token : post.tokens)
+    hints.push_back(token.word ? of_word[*token.word] : hint::kNone);
   return hints;
 }
 
-void Inputs::add_post(const text::Passage& post, std::span<const int64_t> hints, nn::Batch& batch) const {
+void Inputs::add_post(const text::Passage& post, std::span<const int64_t> hints,
+                      nn::Batch& batch) const {
   const size_t count = post.tokens.size();
   for (size_t done = 0; done < count;) {
     const size_t begin = done - std::min(done, kWindowMarginTokens);
@@ -116,7 +128,8 @@ int64_t Inputs::add_entity(kb::PlaceIndex place, nn::Batch& batch) const {
   return static_cast<int64_t>(1 + name_size);
 }
 
-void Inputs::add_pair(const text::Passage& post, text::Span mention_tokens, kb::PlaceIndex place, nn::Batch& batch) const {
+void Inputs::add_pair(const text::Passage& post, text::Span mention_tokens, kb::PlaceIndex place,
+                      nn::Batch& batch) const {
   const text::Passage name_text = tokenizer_.read(text::decode(gazetteer_[place].name));
   const text::Passage description_text = tokenizer_.read(gist(gazetteer_[place]));
   const Part name = start_of(name_text, kMaxNameTokens, hint::kName);
@@ -145,7 +158,8 @@ void Inputs::add_marker(Marker marker, nn::Batch& batch) const {
 }
 
 void Inputs::open_entity(kb::PlaceIndex place, nn::Batch& batch) const {
-  const int64_t step = std::clamp<int64_t>(std::lround(2 * gazetteer_.prominence(place)) - 3, 0, 11);
+  const int64_t step =
+      std::clamp<int64_t>(std::lround(2 * gazetteer_.prominence(place)) - 3, 0, 11);
   batch.add_token(tokenizer_.vocabulary().begin, hint::kProminence + step);
   batch.keep_last();
 }

@@ -13,7 +13,8 @@ using torch::autograd::AutogradContext;
 using torch::autograd::variable_list;
 
 template <typename Work>
-void for_each_sequence(const std::vector<int64_t>& starts, int64_t heads, int64_t width, Work work) {
+void for_each_sequence(const std::vector<int64_t>& starts, int64_t heads, int64_t width,
+                       Work work) {
   const int64_t count = std::ssize(starts) - 1;
 #pragma omp parallel for schedule(dynamic) if (count > 1)
   for (int64_t i = 0; i < count; ++i) {
@@ -39,8 +40,9 @@ struct PackedAttention : torch::autograd::Function<PackedAttention> {
     const at::Tensor qkv = context->get_saved_variables()[0];
     const at::Tensor upstream = gradients[0].contiguous();
     const at::Tensor gradient = at::empty_like(qkv);
-    for_each_sequence(context->saved_data["starts"].toIntVector(), context->saved_data["heads"].toInt(),
-                      upstream.size(1), [&](int64_t offset, AttentionShape shape) {
+    for_each_sequence(context->saved_data["starts"].toIntVector(),
+                      context->saved_data["heads"].toInt(), upstream.size(1),
+                      [&](int64_t offset, AttentionShape shape) {
                         attend_backward(qkv.const_data_ptr<float>() + 3 * offset,
                                         upstream.const_data_ptr<float>() + offset, shape,
                                         gradient.data_ptr<float>() + 3 * offset);
@@ -51,7 +53,8 @@ struct PackedAttention : torch::autograd::Function<PackedAttention> {
 
 }  // namespace
 
-at::Tensor padded_attention(const at::Tensor& qkv, const std::vector<int64_t>& starts, int64_t heads) {
+at::Tensor padded_attention(const at::Tensor& qkv, const std::vector<int64_t>& starts,
+                            int64_t heads) {
   const at::Tensor bounds = at::tensor(starts);
   const at::Tensor lengths = bounds.diff().unsqueeze(1);
   const at::Tensor columns = at::arange(lengths.max().item<int64_t>());

@@ -119,7 +119,8 @@ ZOUAVE_FOR_EACH_CPU void attend(const float* qkv, AttentionShape shape, float* o
   const int64_t width = heads.width;
   for (int64_t head = 0; head < width; head += shape.head_width) {
     heads.compute_weights(qkv + head);
-    heads.mix({heads.weights.data(), heads.padded}, {qkv + 2 * width + head, 3 * width}, out + head, width);
+    heads.mix({heads.weights.data(), heads.padded}, {qkv + 2 * width + head, 3 * width}, out + head,
+              width);
   }
 }
 

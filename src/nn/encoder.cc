@@ -13,8 +13,12 @@ bool cuda_is_usable() { return at::hasCUDA(); }
 Encoder::Encoder(const Weights& weights, const Config& config, const Runtime& runtime)
     : config_(config), runtime_(runtime) {
   const at::Device device = runtime.torch_device();
-  const auto floats = [&](const std::string& name) { return tensor_named(weights, name).to(device, at::kFloat); };
-  const auto norm = [&](const std::string& name) { return Norm{floats(name + ".weight"), floats(name + ".bias")}; };
+  const auto floats = [&](const std::string& name) {
+    return tensor_named(weights, name).to(device, at::kFloat);
+  };
+  const auto norm = [&](const std::string& name) {
+    return Norm{floats(name + ".weight"), floats(name + ".bias")};
+  };
   words_ = tensor_named(weights, "words.weight").to(device);
   if (!words_.is_floating_point()) word_scales_ = tensor_named(weights, "words.scales").to(device);
   positions_ = floats("positions.weight");
@@ -25,12 +29,13 @@ Encoder::Encoder(const Weights& weights, const Config& config, const Runtime& ru
   }
   for (int64_t index = 0; index < config.layers; ++index) {
     const std::string prefix = std::format("layers.{}.", index);
-    layers_.push_back({.qkv = make_linear(weights, prefix + "qkv", runtime),
-                       .mix = make_linear(weights, prefix + "mix", runtime),
-                       .attention_norm = norm(prefix + "attention_norm"),
-                       .expand = make_linear(weights, prefix + "expand", runtime, Activation::kGelu),
-                       .contract = make_linear(weights, prefix + "contract", runtime),
-                       .output_norm = norm(prefix + "output_norm")});
+    layers_.push_back(
+        {.qkv = make_linear(weights, prefix + "qkv", runtime),
+         .mix = make_linear(weights, prefix + "mix", runtime),
+         .attention_norm = norm(prefix + "attention_norm"),
+         .expand = make_linear(weights, prefix + "expand", runtime, Activation::kGelu),
+         .contract = make_linear(weights, prefix + "contract", runtime),
+         .output_norm = norm(prefix + "output_norm")});
   }
 }
 
@@ -68,7 +73,8 @@ at::Tensor Encoder::drop(const at::Tensor& rows) const {
                                .view(at::kByte)
                                .view(rows.sizes());
   const double dropped = std::round(runtime_.dropout * 256);
-  return rows * bytes.ge(static_cast<int64_t>(dropped)).to(rows.scalar_type()).mul_(256 / (256 - dropped));
+  return rows *
+         bytes.ge(static_cast<int64_t>(dropped)).to(rows.scalar_type()).mul_(256 / (256 - dropped));
 }
 
 }  // namespace zouave::nn

@@ -22,8 +22,11 @@ dnnl::matmul::primitive_desc describe(int64_t rows, const dnnl::memory::desc& we
   const auto extents = weights.get_dims();
   dnnl::primitive_attr attributes;
   attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
-  return {engine(), {{rows, extents[0]}, Type::u8, Layout::ab}, weights,
-          {{rows, extents[1]}, Type::s32, Layout::ab}, attributes};
+  return {engine(),
+          {{rows, extents[0]}, Type::u8, Layout::ab},
+          weights,
+          {{rows, extents[1]}, Type::s32, Layout::ab},
+          attributes};
 }
 
 struct Kernel {
@@ -48,8 +51,10 @@ struct Int8Product::State {
 };
 
 Int8Product::Int8Product(const int8_t* weights, int64_t outputs, int64_t inputs) {
-  dnnl::memory plain({{inputs, outputs}, Type::s8, Layout::ba}, engine(), const_cast<int8_t*>(weights));
-  dnnl::memory packed(describe(kMaxRows, {{inputs, outputs}, Type::s8, Layout::any}).weights_desc(), engine());
+  dnnl::memory plain({{inputs, outputs}, Type::s8, Layout::ba}, engine(),
+                     const_cast<int8_t*>(weights));
+  dnnl::memory packed(describe(kMaxRows, {{inputs, outputs}, Type::s8, Layout::any}).weights_desc(),
+                      engine());
   dnnl::stream stream(engine());
   dnnl::reorder(plain, packed).execute(stream, plain, packed);
   stream.wait();

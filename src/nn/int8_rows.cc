@@ -24,12 +24,14 @@ ZOUAVE_FOR_EACH_CPU RowScale quantize_row(const float* row, const float* input_s
   const float shift = zero + 0.5F;
 #pragma omp simd
   for (int64_t i = 0; i < size; ++i) {
-    levels[i] = static_cast<uint8_t>(static_cast<int32_t>(row[i] * input_scales[i] * inverse + shift));
+    levels[i] =
+        static_cast<uint8_t>(static_cast<int32_t>(row[i] * input_scales[i] * inverse + shift));
   }
   return {step, static_cast<int32_t>(zero)};
 }
 
-ZOUAVE_FOR_EACH_CPU void dequantize_row(const void* sums, RowScale scale, OutputColumns columns, float* out) {
+ZOUAVE_FOR_EACH_CPU void dequantize_row(const void* sums, RowScale scale, OutputColumns columns,
+                                        float* out) {
   using Sum [[gnu::may_alias]] = int32_t;
   const Sum* sum = static_cast<const Sum*>(sums);
 #pragma omp simd
@@ -46,7 +48,8 @@ ZOUAVE_FOR_EACH_CPU void gelu_row(float* row, int64_t size) {
     const float x = row[i];
     const float magnitude = std::fabs(x) < 6.0F ? std::fabs(x) : 6.0F;
     const float square = magnitude * magnitude;
-    const float tail = exp_negative(-magnitude * (1.5950158F + square * (0.0740113F - square * 0.000703F)));
+    const float tail =
+        exp_negative(-magnitude * (1.5950158F + square * (0.0740113F - square * 0.000703F)));
     row[i] = x * (x < 0 ? tail : 1.0F) / (1 + tail);
   }
 }

@@ -16,9 +16,11 @@ at::ScalarType float_type(Precision precision) {
 
 class FloatLinear final : public Linear {
  public:
-  FloatLinear(const Weights& weights, const std::string& name, const Runtime& runtime, Activation activation)
+  FloatLinear(const Weights& weights, const std::string& name, const Runtime& runtime,
+              Activation activation)
       : name_(name),
-        weight_(float_matrix(weights, name).to(runtime.torch_device(), float_type(runtime.precision))),
+        weight_(
+            float_matrix(weights, name).to(runtime.torch_device(), float_type(runtime.precision))),
         bias_(tensor_named(weights, name + ".bias").to(weight_.options())),
         activation_(activation),
         observer_(runtime.observer) {}
@@ -40,14 +42,16 @@ class FloatLinear final : public Linear {
 class Int8Linear final : public Linear {
  public:
   Int8Linear(const QuantizedMatrix& matrix, const at::Tensor& bias, Activation activation)
-      : product_(matrix.values.const_data_ptr<int8_t>(), matrix.values.size(0), matrix.values.size(1)),
+      : product_(matrix.values.const_data_ptr<int8_t>(), matrix.values.size(0),
+                 matrix.values.size(1)),
         input_scales_(matrix.input_scales),
         row_scales_(matrix.row_scales),
         weight_sums_(matrix.values.sum(1, false, at::kInt)),
         bias_(bias.detach().to(at::kFloat)),
         activation_(activation) {
     TORCH_CHECK(input_scales_.numel() == matrix.values.size(1) &&
-                    row_scales_.numel() == matrix.values.size(0) && bias_.numel() == row_scales_.numel(),
+                    row_scales_.numel() == matrix.values.size(0) &&
+                    bias_.numel() == row_scales_.numel(),
                 "a layer's tensors disagree in size");
   }
 
@@ -58,7 +62,8 @@ class Int8Linear final : public Linear {
     const at::Tensor out = at::empty({Int8Product::padded_rows(count), bias_.numel()});
     for (int64_t row = 0; row < count; row += Int8Product::kMaxRows) {
       apply_block(input.const_data_ptr<float>() + row * input.size(1),
-                  std::min(count - row, Int8Product::kMaxRows), out.data_ptr<float>() + row * out.size(1));
+                  std::min(count - row, Int8Product::kMaxRows),
+                  out.data_ptr<float>() + row * out.size(1));
     }
     return out.narrow(0, 0, count);
   }
@@ -67,13 +72,15 @@ class Int8Linear final : public Linear {
   void apply_block(const float* input, int64_t rows, float* out) const {
     const int64_t inputs = input_scales_.numel();
     const auto* input_scales = input_scales_.const_data_ptr<float>();
-    const OutputColumns columns{weight_sums_.const_data_ptr<int32_t>(), row_scales_.const_data_ptr<float>(),
-                                bias_.const_data_ptr<float>(), bias_.numel()};
+    const OutputColumns columns{weight_sums_.const_data_ptr<int32_t>(),
+                                row_scales_.const_data_ptr<float>(), bias_.const_data_ptr<float>(),
+                                bias_.numel()};
     const at::Tensor buffer = at::empty({Int8Product::padded_rows(rows), inputs}, at::kByte);
     auto* levels = buffer.data_ptr<uint8_t>();
     std::array<RowScale, Int8Product::kMaxRows> scales{};
     for (int64_t row = 0; row < rows; ++row) {
-      scales[row] = quantize_row(input + row * inputs, input_scales, inputs, top_level_, levels + row * inputs);
+      scales[row] = quantize_row(input + row * inputs, input_scales, inputs, top_level_,
+                                 levels + row * inputs);
     }
     product_.multiply(levels, buffer.size(0), out);
     for (int64_t row = 0; row < rows; ++row) {

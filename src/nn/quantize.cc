@@ -46,7 +46,8 @@ void quantize_word_table(Weights& weights) {
   const at::Tensor mean = table.mean(0);
   weights["positions.weight"] = tensor_named(weights, "positions.weight") + mean;
   const at::Tensor groups = (table - mean).view({table.size(0), -1, kWordGroupSize});
-  const at::Tensor scales = (groups.abs().amax(2, true) / kNibbleCentre).clamp_min(kTiny).to(at::kHalf);
+  const at::Tensor scales =
+      (groups.abs().amax(2, true) / kNibbleCentre).clamp_min(kTiny).to(at::kHalf);
   const auto halves =
       (groups / scales + kNibbleCentre).round().clamp(0, 15).to(at::kByte).flatten(1).chunk(2, 1);
   weights["words.weight"] = halves[0] + halves[1] * 16;

@@ -5,7 +5,8 @@
 
 // Compiles a function for AVX-512, AVX2 and plain x86-64; the loader picks one.
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define ZOUAVE_FOR_EACH_CPU [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default"), gnu::flatten]]
+#define ZOUAVE_FOR_EACH_CPU \
+  [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default"), gnu::flatten]]
 #else
 #define ZOUAVE_FOR_EACH_CPU
 #endif
@@ -19,7 +20,8 @@ inline float exp_negative(float x) {
   const float whole = (x * 1.44269504F + kRounder) - kRounder;
   const float r = x - whole * 0.693359375F + whole * 2.12194440e-4F;
   const float series =
-      1 + r * (1 + r * (1 / 2.0F + r * (1 / 6.0F + r * (1 / 24.0F + r * (1 / 120.0F + r / 720.0F)))));
+      1 +
+      r * (1 + r * (1 / 2.0F + r * (1 / 6.0F + r * (1 / 24.0F + r * (1 / 120.0F + r / 720.0F)))));
   return series * __builtin_bit_cast(float, (static_cast<int32_t>(whole) + 127) << 23);
 }
 

@@ -23,14 +23,16 @@ constexpr std::array<Type, 6> kTypes{{{"F32", at::kFloat},
                                       {"I8", at::kChar},
                                       {"U8", at::kByte}}};
 
-at::Tensor view_tensor(const std::string& name, const nlohmann::json& entry, std::string_view data) {
+at::Tensor view_tensor(const std::string& name, const nlohmann::json& entry,
+                       std::string_view data) {
   const auto* type = std::ranges::find(kTypes, entry.at("dtype").get<std::string>(), &Type::name);
   if (type == kTypes.end()) throw Error("tensor {} has an unsupported type", name);
   const auto shape = entry.at("shape").get<std::vector<int64_t>>();
   const auto [begin, end] = entry.at("data_offsets").get<std::pair<size_t, size_t>>();
   size_t size_bytes = c10::elementSize(type->type);
   bool overflows = false;
-  for (const int64_t extent : shape) overflows |= __builtin_mul_overflow(size_bytes, extent, &size_bytes);
+  for (const int64_t extent : shape)
+    overflows |= __builtin_mul_overflow(size_bytes, extent, &size_bytes);
   if (overflows || begin > end || end > data.size() || end - begin != size_bytes) {
     throw Error("tensor {} does not fit in the safetensors file", name);
   }
@@ -55,7 +57,8 @@ Weights view_safetensors(std::string_view bytes) {
     const auto header = nlohmann::json::parse(bytes.substr(0, header_bytes));
     Weights weights;
     for (const auto& [name, entry] : header.items()) {
-      if (name != "__metadata__") weights[name] = view_tensor(name, entry, bytes.substr(header_bytes));
+      if (name != "__metadata__")
+        weights[name] = view_tensor(name, entry, bytes.substr(header_bytes));
     }
     return weights;
   } catch (const nlohmann::json::exception& failure) {
@@ -69,10 +72,16 @@ Weights read_safetensors(std::string_view bytes) {
   return weights;
 }
 
+std::vector<float> values_of(const at::Tensor& tensor) {
+  const at::Tensor plain = tensor.cpu().contiguous();
+  return {plain.const_data_ptr<float>(), plain.const_data_ptr<float>() + plain.numel()};
+}
+
 void write_safetensors(const Weights& weights, std::ostream& out) {
   // Widest types first, so that every tensor is aligned without gaps.
   std::vector<std::pair<std::string, at::Tensor>> tensors(weights.begin(), weights.end());
-  std::ranges::stable_sort(tensors, std::greater(), [](const auto& t) { return t.second.itemsize(); });
+  std::ranges::stable_sort(tensors, std::greater(),
+                           [](const auto& t) { return t.second.itemsize(); });
   nlohmann::json entries = nlohmann::json::object();
   size_t offset = 0;
   for (const auto& [name, tensor] : tensors) {
@@ -87,7 +96,8 @@ void write_safetensors(const Weights& weights, std::ostream& out) {
   out.write(reinterpret_cast<const char*>(&header_bytes), sizeof header_bytes) << header;
   for (const auto& [name, tensor] : tensors) {
     const at::Tensor plain = tensor.detach().cpu().contiguous();
-    out.write(static_cast<const char*>(plain.const_data_ptr()), static_cast<std::streamsize>(plain.nbytes()));
+    out.write(static_cast<const char*>(plain.const_data_ptr()),
+              static_cast<std::streamsize>(plain.nbytes()));
   }
 }
 

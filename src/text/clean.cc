@@ -44,8 +44,9 @@ size_t url_size(std::u32string_view text) {
                                                        U"pic.twitter.com/"};
   const auto starts_it = [&](std::u32string_view start) {
     return text.size() >= start.size() &&
-           std::ranges::equal(text.substr(0, start.size()), start,
-                              [](char32_t c, char32_t lower) { return c == lower || c + 32 == lower; });
+           std::ranges::equal(text.substr(0, start.size()), start, [](char32_t c, char32_t lower) {
+             return c == lower || c + 32 == lower;
+           });
   };
   if (std::ranges::none_of(kStarts, starts_it)) return 0;
   return static_cast<size_t>(std::ranges::find_if(text, is_space) - text.begin());
@@ -72,7 +73,8 @@ CleanText clean(std::u32string_view text) {
   Zone zone = Zone::kProse;
   bool in_tag = false;
   for (size_t at = 0; at < text.size();) {
-    if (const size_t size = is_word_character(last()) && text[at] != 'h' ? 0 : url_size(text.substr(at))) {
+    if (const size_t size =
+            is_word_character(last()) && text[at] != 'h' ? 0 : url_size(text.substr(at))) {
       for (const char32_t c : std::u32string_view(U" http")) push(c, {at, at + size}, Zone::kUrl);
       at += size;
       continue;
@@ -84,9 +86,10 @@ CleanText clean(std::u32string_view text) {
     const char32_t c = in_tag && raw == '_' ? U' ' : plain_form(raw);
     const char32_t before = last();
     if (is_word_character(c)) {
-      const bool apart = is_word_character(before)
-                             ? in_tag && starts_part_of_tag(before, c, at < text.size() ? text[at] : U' ')
-                             : before != '-' && (is_letter(c) || in_tag || before == '(');
+      const bool apart =
+          is_word_character(before)
+              ? in_tag && starts_part_of_tag(before, c, at < text.size() ? text[at] : U' ')
+              : before != '-' && (is_letter(c) || in_tag || before == '(');
       if (apart) push(' ', {source.begin, source.begin}, zone);
     } else if (raw != '_') {
       in_tag = c == '#' || c == '@';

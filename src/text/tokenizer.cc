@@ -69,8 +69,8 @@ Passage Tokenizer::read(std::u32string_view text) const {
                 .word = std::nullopt,
                 .zone = cleaned.zones[span.begin]};
     if (word < passage.words.size() && passage.words[word].span.overlaps(span)) token.word = word;
-    token.joined = span.begin < previous_end ||
-                   (token.word && !passage.tokens.empty() && passage.tokens.back().word == token.word);
+    token.joined = span.begin < previous_end || (token.word && !passage.tokens.empty() &&
+                                                 passage.tokens.back().word == token.word);
     previous_end = span.end;
     passage.tokens.push_back(token);
   }

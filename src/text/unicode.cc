@@ -28,7 +28,8 @@ std::u32string decompose(char32_t c, int options) {
 
 std::string map_characters(std::string_view utf8, int32_t (*map)(int32_t)) {
   std::string out;
-  for (const char32_t c : decode(utf8)) append(static_cast<char32_t>(map(static_cast<int32_t>(c))), out);
+  for (const char32_t c : decode(utf8))
+    append(static_cast<char32_t>(map(static_cast<int32_t>(c))), out);
   return out;
 }
 
@@ -88,13 +89,25 @@ void append_folded(char32_t c, std::string& out) {
   }
   for (const char32_t part : decompose(c, UTF8PROC_COMPAT | UTF8PROC_CASEFOLD)) {
     // Unicode gives these no decomposition, but French keyboards spell them so.
-    switch (const auto lower = static_cast<char32_t>(utf8proc_tolower(static_cast<int32_t>(part)))) {
-      case U'œ': out += "oe"; break;
-      case U'æ': out += "ae"; break;
-      case U'ø': out += 'o'; break;
-      case U'ł': out += 'l'; break;
-      case U'ı': out += 'i'; break;
-      default: append(lower, out);
+    switch (const auto lower =
+                static_cast<char32_t>(utf8proc_tolower(static_cast<int32_t>(part)))) {
+      case U'œ':
+        out += "oe";
+        break;
+      case U'æ':
+        out += "ae";
+        break;
+      case U'ø':
+        out += 'o';
+        break;
+      case U'ł':
+        out += 'l';
+        break;
+      case U'ı':
+        out += 'i';
+        break;
+      default:
+        append(lower, out);
     }
   }
 }

@@ -7,7 +7,8 @@
 
 namespace zouave::train {
 
-AdamW::AdamW(nn::Weights& weights, const std::function<double(const std::string&)>& peak_rate, size_t total_steps)
+AdamW::AdamW(nn::Weights& weights, const std::function<double(const std::string&)>& peak_rate,
+             size_t total_steps)
     : total_steps_(total_steps) {
   for (auto& [name, value] : weights) {
     if (peak_rate(name) <= 0) continue;
@@ -24,7 +25,8 @@ void AdamW::update(size_t step) {
   constexpr double kMaxGradientNorm = 1;
   const at::NoGradGuard no_gradients;
   const double share_done = static_cast<double>(step + 1) / static_cast<double>(total_steps_ + 1);
-  const double schedule = std::min(share_done / kWarmUpShare, (1 - share_done) / (1 - kWarmUpShare));
+  const double schedule =
+      std::min(share_done / kWarmUpShare, (1 - share_done) / (1 - kWarmUpShare));
 
   double squares = 0;
   for (const Parameter& parameter : parameters_) {
@@ -38,8 +40,9 @@ void AdamW::update(size_t step) {
   for (const auto& [name, value, peak_rate] : parameters_) {
     if (!value.grad().defined()) continue;
     const double decay = value.dim() > 1 ? 0.05 : 0;
-    at::_fused_adamw_({value}, {value.grad().contiguous()}, {state_["mean/" + name]}, {state_["square/" + name]}, {},
-                      {state_["steps/" + name].add_(1)}, peak_rate * schedule, 0.9, 0.99, decay, 1e-8, false, false,
+    at::_fused_adamw_({value}, {value.grad().contiguous()}, {state_["mean/" + name]},
+                      {state_["square/" + name]}, {}, {state_["steps/" + name].add_(1)},
+                      peak_rate * schedule, 0.9, 0.99, decay, 1e-8, false, false,
                       at::full({1}, shrink, value.options()));
     value.mutable_grad().reset();
   }

@@ -24,7 +24,8 @@ text::Vocabulary vocabulary_of(const std::string& model_type) {
 
 }  // namespace
 
-BaseModel BaseModel::load(const std::string& source, const std::filesystem::path& cache, int64_t layers) {
+BaseModel BaseModel::load(const std::string& source, const std::filesystem::path& cache,
+                          int64_t layers) {
   const auto file = [&](const char* name) {
     if (std::filesystem::is_directory(source)) return std::filesystem::path(source) / name;
     const std::string hub = environment_value("HF_ENDPOINT").value_or("https://huggingface.co");
@@ -37,7 +38,8 @@ BaseModel BaseModel::load(const std::string& source, const std::filesystem::path
   return {.config = {layers, config.at("num_attention_heads"), config.at("layer_norm_eps")},
           .vocabulary = vocabulary_of(config.at("model_type")),
           .tokenizer = read_file(file("sentencepiece.bpe.model")),
-          .weights = nn::import_roberta(nn::view_safetensors(checkpoint.bytes()), layers, link::hint::kCount)};
+          .weights = nn::import_roberta(nn::view_safetensors(checkpoint.bytes()), layers,
+                                        link::hint::kCount)};
 }
 
 void BaseModel::cut_vocabulary(const std::vector<std::u32string>& texts, size_t max_pieces) {
@@ -55,7 +57,8 @@ void BaseModel::cut_vocabulary(const std::vector<std::u32string>& texts, size_t 
   // Every Latin letter stays, so that any French word can still be spelled.
   for (int piece = 0; piece < model.pieces_size(); ++piece) {
     const std::u32string spelling = text::decode(model.pieces(piece).piece());
-    if (piece < kSpecialPieces || (spelling.size() == 1 && spelling[0] < kEndOfLatin)) uses[piece] = INT64_MAX;
+    if (piece < kSpecialPieces || (spelling.size() == 1 && spelling[0] < kEndOfLatin))
+      uses[piece] = INT64_MAX;
   }
   std::vector<int64_t> kept(uses.size());
   std::iota(kept.begin(), kept.end(), 0);

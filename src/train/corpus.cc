@@ -16,19 +16,22 @@ GoldMention parse_mention(const nlohmann::json& json) {
   if (name == link::kLabelNames.end()) throw Error("unknown label {}", label);
   GoldMention mention{.span = {json.value<size_t>("start", 0), json.at("end")},
                       .label = static_cast<link::Label>(name - link::kLabelNames.begin())};
-  if (json.contains("entity")) mention.entity = json["entity"].is_null() ? "" : json["entity"].get<std::string>();
+  if (json.contains("entity"))
+    mention.entity = json["entity"].is_null() ? "" : json["entity"].get<std::string>();
   return mention;
 }
 
 LabelledPost parse_post(const nlohmann::json& json) {
-  LabelledPost post{.id = json.value("id", ""), .text = text::decode(json.at("text").get<std::string>())};
+  LabelledPost post{.id = json.value("id", ""),
+                    .text = text::decode(json.at("text").get<std::string>())};
   for (const auto& mention : json.at("mentions")) post.mentions.push_back(parse_mention(mention));
   std::ranges::sort(post.mentions, {}, &GoldMention::span);
   size_t previous_end = 0;
   for (const GoldMention& mention : post.mentions) {
     const auto [begin, end] = mention.span;
     if (begin < previous_end || begin >= end || end > post.text.size()) {
-      throw Error("the mention from {} to {} is empty, outside the text or over another", begin, end);
+      throw Error("the mention from {} to {} is empty, outside the text or over another", begin,
+                  end);
     }
     previous_end = end;
   }
@@ -37,14 +40,16 @@ LabelledPost parse_post(const nlohmann::json& json) {
 
 }  // namespace
 
-std::vector<LabelledPost> read_labelled_posts(const std::filesystem::path& file) {
+std::vector<LabelledPost> read_labelled_posts(const std::vector<std::filesystem::path>& files) {
   std::vector<LabelledPost> posts;
-  LineReader reader(file);
-  while (const auto line = reader.next()) {
-    try {
-      posts.push_back(parse_post(nlohmann::json::parse(line->text)));
-    } catch (const std::exception& fault) {
-      throw Error("{}: {}", reader.where(*line), fault.what());
+  for (const auto& file : files) {
+    LineReader reader(file);
+    while (const auto line = reader.next()) {
+      try {
+        posts.push_back(parse_post(nlohmann::json::parse(line->text)));
+      } catch (const std::exception& fault) {
+        throw Error("{}: {}", reader.where(*line), fault.what());
+      }
     }
   }
   return posts;

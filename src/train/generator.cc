@@ -16,10 +16,13 @@ namespace {
 
 link::Label label_for(Category category) {
   if (category == Category::kRiver) return link::Label::kTransport;
-  return category == Category::kSite || category == Category::kOther ? link::Label::kFacility : link::Label::kGeoloc;
+  return category == Category::kSite || category == Category::kOther ? link::Label::kFacility
+                                                                     : link::Label::kGeoloc;
 }
 
-bool starts_with_vowel(const std::string& name) { return text::name_key(name).find_first_of("aeiouy") == 0; }
+bool starts_with_vowel(const std::string& name) {
+  return text::name_key(name).find_first_of("aeiouy") == 0;
+}
 
 }  // namespace
 
@@ -30,7 +33,8 @@ struct Generator::Draft {
 
   void append(std::string_view piece) { post.text += text::decode(piece); }
 
-  void append_mention(std::string_view piece, link::Label label, std::optional<std::string> entity) {
+  void append_mention(std::string_view piece, link::Label label,
+                      std::optional<std::string> entity) {
     const size_t begin = post.text.size();
     append(piece);
     post.mentions.push_back({{begin, post.text.size()}, label, std::move(entity)});
@@ -43,13 +47,16 @@ struct Generator::Draft {
       std::string_view article;
       std::u32string_view joined;
     };
-    for (const auto& [preposition, article, joined] :
-         {Contraction{U"à ", "Le ", U"au "}, {U"à ", "Les ", U"aux "}, {U" de ", "Le ", U" du "}, {U" de ", "Les ", U" des "}}) {
+    for (const auto& [preposition, article, joined] : {Contraction{U"à ", "Le ", U"au "},
+                                                       {U"à ", "Les ", U"aux "},
+                                                       {U" de ", "Le ", U" du "},
+                                                       {U" de ", "Les ", U" des "}}) {
       if (!post.text.ends_with(preposition) || !name.starts_with(article)) continue;
       post.text.replace(post.text.size() - preposition.size(), preposition.size(), joined);
       return name.substr(article.size());
     }
-    if (starts_with_vowel(name) && (post.text.ends_with(U" de ") || post.text.ends_with(U" la ") || post.text.ends_with(U" le "))) {
+    if (starts_with_vowel(name) && (post.text.ends_with(U" de ") || post.text.ends_with(U" la ") ||
+                                    post.text.ends_with(U" le "))) {
       post.text.replace(post.text.size() - 2, 2, U"'");
     }
     if (post.text.ends_with(U'#')) {
@@ -66,7 +73,9 @@ Generator::Generator(const kb::Gazetteer& gazetteer) : gazetteer_(gazetteer) {
   for (PlaceIndex place = 0; place < gazetteer.size(); ++place) {
     if (gazetteer.category(place) != Category::kCommune) continue;
     towns_by_parent_[gazetteer[place].parent_id].push_back(place);
-    weighted_towns_.insert(weighted_towns_.end(), 1 + static_cast<size_t>(std::sqrt(gazetteer[place].population) / 12), place);
+    weighted_towns_.insert(weighted_towns_.end(),
+                           1 + static_cast<size_t>(std::sqrt(gazetteer[place].population) / 12),
+                           place);
   }
 }
 
@@ -81,7 +90,9 @@ PlaceIndex Generator::neighbour(PlaceIndex place, Random& random) const {
   std::vector<PlaceIndex> drawn(kDraws);
   for (PlaceIndex& town : drawn) town = random.pick(towns->second);
   return std::ranges::min(drawn, {}, [&](PlaceIndex town) {
-    return town == place ? 1e9 : kb::distance_km(gazetteer_[town], gazetteer_[place]) - 8 * gazetteer_.prominence(town);
+    return town == place ? 1e9
+                         : kb::distance_km(gazetteer_[town], gazetteer_[place]) -
+                               8 * gazetteer_.prominence(town);
   });
 }
 
@@ -95,11 +106,13 @@ void Generator::fill(const std::string& slot, Draft& draft) const {
     Draft inner{draft.random, draft.place, {}};
     expand(std::string_view(slot).substr(label->size() + 1), inner);
     const auto kind = static_cast<link::Label>(label - link::kLabelNames.begin());
-    draft.append_mention(text::encode(inner.post.text), kind, link::is_place(kind) ? std::optional<std::string>("") : std::nullopt);
+    draft.append_mention(text::encode(inner.post.text), kind,
+                         link::is_place(kind) ? std::optional<std::string>("") : std::nullopt);
   } else if (templates_.contains(slot)) {
     expand(draft.random.pick(templates_.at(slot)), draft);
   } else if (slot == "namesake") {
-    if (const auto town = random_town(draft.random)) draft.append(draft.agree_with(gazetteer_[*town].name));
+    if (const auto town = random_town(draft.random))
+      draft.append(draft.agree_with(gazetteer_[*town].name));
   } else if (draft.place) {
     const PlaceIndex place = *draft.place;
     const PlaceIndex parent = gazetteer_.parent(place).value_or(place);
@@ -107,7 +120,9 @@ void Generator::fill(const std::string& slot, Draft& draft) const {
     if (slot == "near") name(neighbour(place, draft.random));
     if (slot == "parent") name(parent);
     if (slot == "code") draft.append(gazetteer_[place].department);
-    if (slot == "numbered") draft.append_mention(gazetteer_[place].department, link::Label::kGeoloc, gazetteer_[parent].id);
+    if (slot == "numbered")
+      draft.append_mention(gazetteer_[place].department, link::Label::kGeoloc,
+                           gazetteer_[parent].id);
   }
 }
 
@@ -125,7 +140,8 @@ void Generator::expand(std::string_view pattern, Draft& draft) const {
   draft.append(pattern);
 }
 
-LabelledPost Generator::write(const std::string& group, std::optional<PlaceIndex> place, Random& random) const {
+LabelledPost Generator::write(const std::string& group, std::optional<PlaceIndex> place,
+                              Random& random) const {
   Draft draft{random, place, {}};
   fill(group, draft);
   return std::move(draft.post);
@@ -138,17 +154,24 @@ LabelledPost Generator::about(PlaceIndex place, Random& random) const {
       const bool in_department = parent && gazetteer_.category(*parent) == Category::kDepartment;
       return write(in_department && random.chance(0.3) ? "commune" : "town", place, random);
     }
-    case Category::kFormerCommune: return write("town", place, random);
+    case Category::kFormerCommune:
+      return write("town", place, random);
     case Category::kCity:
-    case Category::kSubdivision: return write(parent && random.chance(0.3) ? "abroad" : "town", place, random);
-    case Category::kRiver: return write("river", place, random);
+    case Category::kSubdivision:
+      return write(parent && random.chance(0.3) ? "abroad" : "town", place, random);
+    case Category::kRiver:
+      return write("river", place, random);
     case Category::kSite:
-    case Category::kOther: return write("site", place, random);
-    default: return write("area", place, random);
+    case Category::kOther:
+      return write("site", place, random);
+    default:
+      return write("area", place, random);
   }
 }
 
-LabelledPost Generator::trap(Random& random) const { return write("trap", random_town(random), random); }
+LabelledPost Generator::trap(Random& random) const {
+  return write("trap", random_town(random), random);
+}
 
 LabelledPost Generator::relocated(const LabelledPost& post, Random& random) const {
   const auto centre = random_town(random);
@@ -162,12 +185,14 @@ LabelledPost Generator::relocated(const LabelledPost& post, Random& random) cons
     const Category category = gazetteer_.category(*place);
     if (category != Category::kCommune && category != Category::kDepartment) return post;
     const bool is_town = category == Category::kCommune;
-    moves.emplace(*place, !is_town ? *department : (has_town ? neighbour(*centre, random) : *centre));
+    moves.emplace(*place,
+                  !is_town ? *department : (has_town ? neighbour(*centre, random) : *centre));
     has_town = has_town || is_town;
   }
   if (!has_town) return post;
   return rewritten(post, [&](const std::string& piece, GoldMention* mention) {
-    const auto place = mention != nullptr ? gazetteer_.find(mention->entity.value_or("")) : std::nullopt;
+    const auto place =
+        mention != nullptr ? gazetteer_.find(mention->entity.value_or("")) : std::nullopt;
     if (!place || !moves.contains(*place)) return piece;
     const kb::Place& moved = gazetteer_[moves.at(*place)];
     mention->entity = moved.id;

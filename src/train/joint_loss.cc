@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "zouave/link/encoders.h"
+
 namespace zouave::train {
 namespace {
 
@@ -14,7 +16,6 @@ constexpr size_t kWrongPlacesPerStep = 10;
 constexpr size_t kRerankedPerStep = 5;
 constexpr int64_t kPairsPerMention = 3;
 constexpr int64_t kRetrieved = 10;
-constexpr double kInverseTemperature = 20;
 
 // oneDNN compiles a kernel for each number of rows; a filler sequence keeps those numbers few.
 at::Tensor encode(const nn::Network& network, nn::Batch batch) {
@@ -35,7 +36,8 @@ int64_t position_in(std::vector<PlaceIndex>& places, PlaceIndex place) {
 }
 
 // For each example, wrong places that are hard to tell from the right one, hardest first.
-std::vector<std::vector<PlaceIndex>> wrong_places(const JointLoss& loss, const std::vector<LinkExample>& examples,
+std::vector<std::vector<PlaceIndex>> wrong_places(const JointLoss& loss,
+                                                  const std::vector<LinkExample>& examples,
                                                   const at::Tensor& vectors, Random& random) {
   at::Tensor retrieved;
   if (loss.place_vectors.defined()) {
@@ -45,12 +47,15 @@ std::vector<std::vector<PlaceIndex>> wrong_places(const JointLoss& loss, const s
   std::vector<std::vector<PlaceIndex>> wrong(examples.size());
   for (size_t i = 0; i < examples.size(); ++i) {
     const auto namesakes = loss.names.exact(examples[i].key);
-    if (namesakes.size() > 1 && random.chance(0.5)) position_in(wrong[i], namesakes[random.below(std::min<size_t>(namesakes.size(), 4))].place);
+    if (namesakes.size() > 1 && random.chance(0.5))
+      position_in(wrong[i], namesakes[random.below(std::min<size_t>(namesakes.size(), 4))].place);
     if (retrieved.defined()) {
       const auto row = retrieved.accessor<int64_t, 2>()[static_cast<int64_t>(i)];
-      for (int64_t rank = 0; rank < row.size(0); ++rank) position_in(wrong[i], static_cast<PlaceIndex>(row[rank]));
+      for (int64_t rank = 0; rank < row.size(0); ++rank)
+        position_in(wrong[i], static_cast<PlaceIndex>(row[rank]));
     } else {
-      for (int draw = 0; draw < 2; ++draw) position_in(wrong[i], random.pick(loss.names.neighbours(examples[i].key, 6)).place);
+      for (int draw = 0; draw < 2; ++draw)
+        position_in(wrong[i], random.pick(loss.names.neighbours(examples[i].key, 6)).place);
     }
     std::erase(wrong[i], examples[i].place);
   }
@@ -64,8 +69,10 @@ int64_t add_pairs(const link::Inputs& inputs, const Lesson& lesson, const LinkEx
   const bool has_answer = example.place && !random.chance(0.05);
   if (has_answer) places.push_back(*example.place);
   places.push_back(wrong[0]);
-  while (std::ssize(places) < kPairsPerMention) places.push_back(wrong[1 + random.below(1 + random.below(wrong.size() - 1))]);
-  for (const PlaceIndex place : places) inputs.add_pair(lesson.posts[example.post], example.tokens, place, batch);
+  while (std::ssize(places) < kPairsPerMention)
+    places.push_back(wrong[1 + random.below(1 + random.below(wrong.size() - 1))]);
+  for (const PlaceIndex place : places)
+    inputs.add_pair(lesson.posts[example.post], example.tokens, place, batch);
   return has_answer ? 1 : 0;
 }
 
@@ -75,14 +82,16 @@ Losses JointLoss::operator()(Lesson lesson, Random& random) const {
   const at::Tensor states = encode(network, lesson.batch);
   const auto tensor = [&](const auto& values) { return at::tensor(values).to(states.device()); };
   const at::Tensor tag_weights = tensor(lesson.tag_weights);
-  const at::Tensor tag_losses = at::cross_entropy_loss(network.tag_logits(states), tensor(lesson.tags), {}, at::Reduction::None);
+  const at::Tensor tag_losses = at::cross_entropy_loss(
+      network.tag_logits(states), tensor(lesson.tags), {}, at::Reduction::None);
   const at::Tensor zero = at::zeros({}, states.options());
   Losses losses{(tag_losses * tag_weights).sum() / tag_weights.sum(), zero, zero};
 
   // The real mentions come first: they get the wrong candidates and the cross-encoder's time.
   std::vector<LinkExample> examples = std::move(lesson.links);
   random.shuffle(examples);
-  std::erase_if(examples, [&](const LinkExample& example) { return !example.place && random.chance(0.6); });
+  std::erase_if(examples,
+                [&](const LinkExample& example) { return !example.place && random.chance(0.6); });
   examples.resize(std::min(examples.size(), kLinksPerStep));
   examples.insert(examples.end(), lesson.tour.begin(), lesson.tour.end());
   std::vector<nn::Rows> mention_rows;
@@ -112,16 +121,22 @@ Losses JointLoss::operator()(Lesson lesson, Random& random) const {
     entity_rows.push_back({first, first + inputs.add_entity(place, batch)});
   }
   std::vector<int64_t> pair_answers;
-  for (size_t i = 0; place_vectors.defined() && i < std::min(kRerankedPerStep, examples.size()); ++i) {
-    if (wrong[i].size() > 1) pair_answers.push_back(add_pairs(inputs, lesson, examples[i], wrong[i], random, batch));
+  for (size_t i = 0; place_vectors.defined() && i < std::min(kRerankedPerStep, examples.size());
+       ++i) {
+    if (wrong[i].size() > 1)
+      pair_answers.push_back(add_pairs(inputs, lesson, examples[i], wrong[i], random, batch));
   }
 
   const at::Tensor place_states = encode(network, batch);
-  const at::Tensor similarities = at::linear(mentions.index_select(0, tensor(linked)), network.entity_vectors(place_states, entity_rows));
-  losses.retrieval = at::cross_entropy_loss(similarities * kInverseTemperature, tensor(answers));
+  const at::Tensor similarities = at::linear(mentions.index_select(0, tensor(linked)),
+                                             network.entity_vectors(place_states, entity_rows));
+  losses.retrieval =
+      at::cross_entropy_loss(similarities * link::kInverseTemperature, tensor(answers));
   if (!pair_answers.empty()) {
-    const at::Tensor scores = network.pair_scores(place_states.slice(0, entity_rows.back().end)).view({-1, kPairsPerMention});
-    losses.reranking = at::cross_entropy_loss(at::constant_pad_nd(scores, {1, 0}), tensor(pair_answers));
+    const at::Tensor scores = network.pair_scores(place_states.slice(0, entity_rows.back().end))
+                                  .view({-1, kPairsPerMention});
+    losses.reranking =
+        at::cross_entropy_loss(at::constant_pad_nd(scores, {1, 0}), tensor(pair_answers));
   }
   return losses;
 }

@@ -16,15 +16,22 @@ text::Span tokens_of(const text::Passage& passage, text::Span span) {
   const auto overlaps = [&](const text::Token& token) { return token.span.overlaps(span); };
   const auto first = std::ranges::find_if(passage.tokens, overlaps);
   const auto last = std::find_if_not(first, passage.tokens.end(), overlaps);
-  return {static_cast<size_t>(first - passage.tokens.begin()), static_cast<size_t>(last - passage.tokens.begin())};
+  return {static_cast<size_t>(first - passage.tokens.begin()),
+          static_cast<size_t>(last - passage.tokens.begin())};
 }
 
 }  // namespace
 
-Curriculum::Curriculum(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer, const kb::NameIndex& names,
-                       const text::Tokenizer& tokenizer, size_t total_steps, uint64_t seed)
-    : posts_(posts), gazetteer_(gazetteer), names_(names), tokenizer_(tokenizer), generator_(gazetteer),
-      total_steps_(total_steps), tour_(gazetteer.size()) {
+Curriculum::Curriculum(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer,
+                       const kb::NameIndex& names, const text::Tokenizer& tokenizer,
+                       size_t total_steps, uint64_t seed)
+    : posts_(posts),
+      gazetteer_(gazetteer),
+      names_(names),
+      tokenizer_(tokenizer),
+      generator_(gazetteer),
+      total_steps_(total_steps),
+      tour_(gazetteer.size()) {
   Random random(seed, UINT32_MAX);
   std::vector<size_t> epoch(posts.size());
   std::iota(epoch.begin(), epoch.end(), 0);
@@ -44,7 +51,8 @@ Lesson Curriculum::lesson(size_t step, Random& random) const {
     add(random.chance(0.35) ? generator_.relocated(post, random) : post, 1, random, lesson);
   }
   add(generator_.trap(random), 1, random, lesson);
-  for (size_t i = step * tour_.size() / total_steps_; i < (step + 1) * tour_.size() / total_steps_; ++i) {
+  for (size_t i = step * tour_.size() / total_steps_; i < (step + 1) * tour_.size() / total_steps_;
+       ++i) {
     add(generator_.about(tour_[i], random), kGeneratedWeight, random, lesson);
     const auto subject = std::ranges::find(lesson.links, tour_[i], &LinkExample::place);
     if (subject == lesson.links.end()) continue;
@@ -54,7 +62,8 @@ Lesson Curriculum::lesson(size_t step, Random& random) const {
   return lesson;
 }
 
-void Curriculum::add(const LabelledPost& written, float weight, Random& random, Lesson& lesson) const {
+void Curriculum::add(const LabelledPost& written, float weight, Random& random,
+                     Lesson& lesson) const {
   const LabelledPost post = random.chance(0.25) ? degraded(written, random) : written;
   const text::Passage& passage = lesson.posts.emplace_back(tokenizer_.read(post.text));
   std::vector<int64_t> hints = link::name_hints(passage, names_, gazetteer_);
@@ -67,13 +76,16 @@ void Curriculum::add(const LabelledPost& written, float weight, Random& random, 
     // Hiding a name's hints teaches the tagger to find places that a gazetteer lacks.
     const bool unknown = link::is_place(mention.label) && random.chance(0.05);
     for (size_t i = tokens.begin; i < tokens.end; ++i) {
-      const size_t tag = i == tokens.begin ? link::begin_tag(mention.label) : link::inside_tag(mention.label);
+      const size_t tag =
+          i == tokens.begin ? link::begin_tag(mention.label) : link::inside_tag(mention.label);
       lesson.tags[first_row + i] = static_cast<int64_t>(tag);
       if (unknown) hints[i] = link::hint::kNone;
     }
     if (tokens.size() == 0 || !mention.entity) continue;
-    lesson.links.push_back({lesson.posts.size() - 1, tokens, static_cast<int64_t>(first_row), gazetteer_.find(*mention.entity),
-                            text::name_key(text::encode(post.text.substr(mention.span.begin, mention.span.size())))});
+    lesson.links.push_back(
+        {lesson.posts.size() - 1, tokens, static_cast<int64_t>(first_row),
+         gazetteer_.find(*mention.entity),
+         text::name_key(text::encode(post.text.substr(mention.span.begin, mention.span.size())))});
   }
   link::Inputs(tokenizer_, gazetteer_).add_post(passage, hints, lesson.batch);
 }

@@ -8,7 +8,8 @@ namespace zouave::train {
 namespace {
 
 std::string replace_all(std::string text, std::string_view from, std::string_view to) {
-  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) text.replace(at, from.size(), to);
+  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+    text.replace(at, from.size(), to);
   return text;
 }
 
@@ -21,10 +22,17 @@ std::u32string mistyped(std::u32string name, Random& random) {
   if (name.size() < 6) return name;
   const size_t at = 2 + random.below(name.size() - 3);
   switch (random.below(4)) {
-    case 0: name.erase(at, 1); break;
-    case 1: name.insert(at, 1 + random.below(2), name[at]); break;
-    case 2: std::swap(name[at], name[at - 1]); break;
-    default: name.pop_back();
+    case 0:
+      name.erase(at, 1);
+      break;
+    case 1:
+      name.insert(at, 1 + random.below(2), name[at]);
+      break;
+    case 2:
+      std::swap(name[at], name[at - 1]);
+      break;
+    default:
+      name.pop_back();
   }
   return name;
 }
@@ -32,7 +40,9 @@ std::u32string mistyped(std::u32string name, Random& random) {
 }  // namespace
 
 LabelledPost flattened(const LabelledPost& post) {
-  return rewritten(post, [](const std::string& piece, GoldMention*) { return text::strip_accents(text::to_lower(piece)); });
+  return rewritten(post, [](const std::string& piece, GoldMention*) {
+    return text::strip_accents(text::to_lower(piece));
+  });
 }
 
 LabelledPost degraded(const LabelledPost& post, Random& random) {
@@ -42,8 +52,10 @@ LabelledPost degraded(const LabelledPost& post, Random& random) {
   const bool loose_names = random.chance(0.5);
   const bool no_commas = random.chance(0.25);
   return rewritten(post, [&](std::string piece, const GoldMention* mention) {
-    if (mention != nullptr && loose_names && link::is_place(mention->label)) piece = loosened(piece, random);
-    if (mention == nullptr && no_commas) piece = replace_all(replace_all(piece, ", ", " "), " : ", " ");
+    if (mention != nullptr && loose_names && link::is_place(mention->label))
+      piece = loosened(piece, random);
+    if (mention == nullptr && no_commas)
+      piece = replace_all(replace_all(piece, ", ", " "), " : ", " ");
     if (lower) piece = text::to_lower(piece);
     if (upper) piece = text::to_upper(piece);
     return no_accents ? text::strip_accents(piece) : piece;
@@ -55,7 +67,8 @@ std::string casual_name(const kb::Place& place, Random& random) {
   const auto forms = kb::name_forms(place);
   const kb::NameForm& form = random.pick(forms);
   const bool is_town = kb::category_of(place.kind) == kb::Category::kCommune;
-  if (is_town && form.form == kb::Form::kHead && random.chance(place.population > 3000 ? 0.6 : 0.1)) {
+  if (is_town && form.form == kb::Form::kHead &&
+      random.chance(place.population > 3000 ? 0.6 : 0.1)) {
     return text::encode(name.substr(form.span.begin, form.span.size()));
   }
   if (random.chance(0.05)) return text::encode(mistyped(name, random));

@@ -1,6 +1,7 @@
 #include "zouave/train/trainer.h"
 
 #include <ATen/ATen.h>
+#include <ATen/Parallel.h>
 #include <ATen/core/grad_mode.h>
 #include <spdlog/spdlog.h>
 
@@ -8,7 +9,6 @@
 
 #include "zouave/base/error.h"
 #include "zouave/base/files.h"
-#include "zouave/base/parallel.h"
 #include "zouave/base/progress.h"
 #include "zouave/link/encoders.h"
 #include "zouave/nn/quantize.h"
@@ -26,9 +26,10 @@ constexpr double kDropout = 0.1;
 constexpr double kRetrievalWeight = 0.15;
 constexpr double kRerankingWeight = 0.07;
 
-double peak_rate(const std::string& name) {
+// What is new learns faster than what is pretrained.
+double rate_factor(const std::string& name) {
   if (name.starts_with("words.")) return 0;
-  return name.starts_with("heads.") || name.starts_with("hints.") ? 6e-4 : 1.5e-4;
+  return name.starts_with("heads.") || name.starts_with("hints.") ? 4 : 1;
 }
 
 void add_heads(nn::Weights& weights) {
@@ -41,12 +42,14 @@ void add_heads(nn::Weights& weights) {
   add("heads.pair_hidden", at::randn({kEmbeddingWidth, width}) * 0.02);
   add("heads.pair", at::randn({1, kEmbeddingWidth}) * 0.02);
   // Both sides start as the same projection of their tokens' mean, so equal names already match.
-  const at::Tensor projection = at::cat({at::zeros({kEmbeddingWidth, width}), at::randn({kEmbeddingWidth, width}) * 0.04}, 1);
+  const at::Tensor projection =
+      at::cat({at::zeros({kEmbeddingWidth, width}), at::randn({kEmbeddingWidth, width}) * 0.04}, 1);
   add("heads.mention", projection);
   add("heads.entity", projection.clone());
 }
 
-BaseModel starting_model(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer, const TrainOptions& options) {
+BaseModel starting_model(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer,
+                         const TrainOptions& options) {
   BaseModel model = BaseModel::load(options.base_model, options.cache, options.layers);
   std::vector<std::u32string> texts = options.vocabulary_texts;
   for (const LabelledPost& post : posts) texts.push_back(post.text);
@@ -56,18 +59,22 @@ BaseModel starting_model(const std::vector<LabelledPost>& posts, const kb::Gazet
   model.cut_vocabulary(texts, kMaxPieces);
 
   at::manual_seed(options.seed);
-  const at::Tensor words = model.weights["words.weight"].slice(0, 0, text::Tokenizer(model.tokenizer, model.vocabulary).size());
-  model.weights["words.weight"] = at::cat({words, words.mean(0, true).expand({link::kMarkerCount, -1})});
+  const at::Tensor words = model.weights["words.weight"].slice(
+      0, 0, text::Tokenizer(model.tokenizer, model.vocabulary).size());
+  model.weights["words.weight"] =
+      at::cat({words, words.mean(0, true).expand({link::kMarkerCount, -1})});
   add_heads(model.weights);
   // Rounded before training, so that the layers learn from the table that ships.
   nn::quantize_word_table(model.weights);
-  for (auto& [name, tensor] : model.weights) tensor = tensor.to(nn::Runtime{.device = options.device}.torch_device());
+  for (auto& [name, tensor] : model.weights)
+    tensor = tensor.to(nn::Runtime{.device = options.device}.torch_device());
   return model;
 }
 
 class Trainer {
  public:
-  Trainer(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer, const TrainOptions& options)
+  Trainer(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer,
+          const TrainOptions& options)
       : options_(options),
         gazetteer_(gazetteer),
         names_(gazetteer),
@@ -75,9 +82,13 @@ class Trainer {
         tokenizer_(model_.tokenizer, model_.vocabulary),
         inputs_(tokenizer_, gazetteer),
         curriculum_(posts, gazetteer, names_, tokenizer_, options.steps, options.seed),
-        optimizer_(model_.weights, peak_rate, options.steps),
-        settings_(at::tensor(std::vector<int64_t>{static_cast<int64_t>(options.seed), static_cast<int64_t>(options.steps), options.layers,
-                                                  std::ssize(posts), static_cast<int64_t>(gazetteer.size())})) {}
+        optimizer_(
+            model_.weights,
+            [&](const std::string& name) { return options.learning_rate * rate_factor(name); },
+            options.steps),
+        settings_(at::tensor(std::vector<int64_t>{
+            static_cast<int64_t>(options.seed), static_cast<int64_t>(options.steps), options.layers,
+            std::ssize(posts), static_cast<int64_t>(gazetteer.size())})) {}
 
   void run() {
     const size_t first_step = resume();
@@ -86,12 +97,15 @@ class Trainer {
     for (size_t step = first_step; step < options_.steps; ++step) {
       // The retriever's mistakes teach something only once it has learned a little.
       if (step == options_.steps * 3 / 10 || step == options_.steps * 13 / 20) embed_places();
-      recent = at::lerp(recent, learn(step), std::max(0.03, 1.0 / static_cast<double>(step - first_step + 1)));
-      progress.advance(1, std::format("(losses: tags {:.3f}, retrieval {:.3f}, pairs {:.3f})", recent[0].item<float>(),
-                                      recent[1].item<float>(), recent[2].item<float>()));
-      if ((step + 1) % options_.steps_per_checkpoint == 0 || step + 1 == options_.steps) save_checkpoint(step + 1);
+      recent = at::lerp(recent, learn(step),
+                        std::max(0.03, 1.0 / static_cast<double>(step - first_step + 1)));
+      progress.advance(1, std::format("(losses: tags {:.3f}, retrieval {:.3f}, pairs {:.3f})",
+                                      recent[0].item<float>(), recent[1].item<float>(),
+                                      recent[2].item<float>()));
+      if ((step + 1) % options_.steps_per_checkpoint == 0 || step + 1 == options_.steps)
+        save_checkpoint(step + 1);
     }
-    save_bundle(model_.weights, options_.work_folder / "unrounded");
+    save_bundle(model_.weights, unrounded_folder(options_));
     save_bundle(rounded_weights(), options_.output);
   }
 
@@ -100,12 +114,14 @@ class Trainer {
     Random random(options_.seed, step);
     at::manual_seed(random.below(UINT32_MAX));
     const nn::Network network(model_.weights, model_.config, runtime);
-    return JointLoss{network, inputs_, names_, place_vectors_}(curriculum_.lesson(step, random), random);
+    return JointLoss{network, inputs_, names_, place_vectors_}(curriculum_.lesson(step, random),
+                                                               random);
   }
 
   at::Tensor learn(size_t step) {
     const Losses losses = losses_at(step, {options_.precision, options_.device, kDropout});
-    (losses.tagging + kRetrievalWeight * losses.retrieval + kRerankingWeight * losses.reranking).backward();
+    (losses.tagging + kRetrievalWeight * losses.retrieval + kRerankingWeight * losses.reranking)
+        .backward();
     optimizer_.update(step);
     return at::stack({losses.tagging, losses.retrieval, losses.reranking}).detach().cpu();
   }
@@ -113,8 +129,12 @@ class Trainer {
   void embed_places() {
     const at::NoGradGuard no_gradients;
     const bool on_cpu = options_.device == nn::Device::kCpu;
-    const nn::Network network(model_.weights, model_.config, {on_cpu ? nn::Precision::kInt8 : nn::Precision::kFloat16, options_.device});
-    place_vectors_ = at::tensor(link::embed_places(network, inputs_, gazetteer_.size(), usable_cores())).view({-1, kEmbeddingWidth});
+    const nn::Network network(
+        model_.weights, model_.config,
+        {on_cpu ? nn::Precision::kInt8 : nn::Precision::kFloat16, options_.device});
+    place_vectors_ =
+        at::tensor(link::embed_places(network, inputs_, gazetteer_.size(), options_.threads))
+            .view({-1, kEmbeddingWidth});
   }
 
   nn::Weights rounded_weights() const {
@@ -126,10 +146,12 @@ class Trainer {
       peaks[name] = peaks.contains(name) ? at::maximum(peaks[name], peak) : peak;
     };
     for (size_t step = 0; step < std::min(kCalibrationSteps, options_.steps); ++step) {
-      losses_at(step, {.precision = options_.precision, .device = options_.device, .observer = observe});
+      losses_at(step,
+                {.precision = options_.precision, .device = options_.device, .observer = observe});
     }
     nn::Weights weights = model_.weights;
-    for (const auto& [name, peak] : peaks) nn::QuantizedMatrix::from(weights[name + ".weight"], peak).write(weights, name);
+    for (const auto& [name, peak] : peaks)
+      nn::QuantizedMatrix::from(weights[name + ".weight"], peak).write(weights, name);
     return weights;
   }
 
@@ -139,11 +161,14 @@ class Trainer {
     link::Bundle{.base_model = options_.base_model,
                  .config = model_.config,
                  .vocabulary = model_.vocabulary,
-                 .files = {{link::Bundle::kTokenizerFile, model_.tokenizer}, {link::Bundle::kEncoderFile, std::move(encoder).str()}}}
+                 .files = {{link::Bundle::kTokenizerFile, model_.tokenizer},
+                           {link::Bundle::kEncoderFile, std::move(encoder).str()}}}
         .save(folder);
   }
 
-  [[nodiscard]] std::filesystem::path checkpoint_path() const { return options_.work_folder / "checkpoint.safetensors"; }
+  [[nodiscard]] std::filesystem::path checkpoint_path() const {
+    return options_.work_folder / "checkpoint.safetensors";
+  }
 
   [[nodiscard]] nn::Weights learned_state() const {
     nn::Weights state = model_.weights;
@@ -157,13 +182,16 @@ class Trainer {
     state["steps_done"] = at::tensor(static_cast<int64_t>(steps_done));
     if (place_vectors_.defined()) state["place_vectors"] = place_vectors_;
     replace_file(checkpoint_path(), [&](std::ostream& out) { nn::write_safetensors(state, out); });
+    spdlog::info("Checkpoint after step {}", steps_done);
   }
 
   size_t resume() {
     if (!std::filesystem::exists(checkpoint_path())) return 0;
     const nn::Weights saved = nn::read_safetensors(MappedFile(checkpoint_path()).bytes());
     if (!nn::tensor_named(saved, "settings").equal(settings_)) {
-      throw Error("{} comes from a run with other data or settings; delete it or choose another --work", checkpoint_path().string());
+      throw Error(
+          "{} comes from a run with other data or settings; delete it or choose another --work",
+          checkpoint_path().string());
     }
     const at::NoGradGuard no_gradients;
     for (const auto& [name, tensor] : learned_state()) tensor.copy_(nn::tensor_named(saved, name));
@@ -187,10 +215,12 @@ class Trainer {
 
 }  // namespace
 
-void train_encoders(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer, const TrainOptions& options) {
+void train_encoders(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer,
+                    const TrainOptions& options) {
   std::vector<LabelledPost> taught = posts;
   std::erase_if(taught, is_held_out);
   if (taught.empty()) throw Error("there is no post to train on");
+  at::set_num_threads(static_cast<int>(options.threads));
   Trainer(taught, gazetteer, options).run();
 }
 

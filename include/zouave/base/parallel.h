@@ -12,6 +12,10 @@ size_t usable_cores();
 /// cores sharing each small product.
 void use_one_core_on_this_thread();
 
+/// Makes the allocator reuse freed blocks. Each batch frees and allocates megabytes, which glibc
+/// would otherwise map anew every time.
+void keep_freed_memory();
+
 /// Calls `work(begin, end)` for slices of [0, count) on `threads` single-core workers, and rethrows
 /// the first exception.
 void for_each_slice(size_t count, size_t slice_size, size_t threads,

@@ -13,6 +13,9 @@ class Network;
 
 namespace zouave::link {
 
+/// Turns the similarity of two unit embeddings into a logit.
+constexpr float kInverseTemperature = 20;
+
 /// The mention encoder's pass over some posts. Its rows are their tokens, in order.
 class PostStates {
  public:
@@ -35,6 +38,7 @@ class PostStates {
 std::vector<float> score_pairs(const nn::Network& network, const nn::Batch& pairs);
 
 /// The embeddings of the first `count` places, end to end. Shows progress.
-std::vector<float> embed_places(const nn::Network& network, const Inputs& inputs, size_t count, size_t threads);
+std::vector<float> embed_places(const nn::Network& network, const Inputs& inputs, size_t count,
+                                size_t threads);
 
 }  // namespace zouave::link

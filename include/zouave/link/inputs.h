@@ -30,13 +30,15 @@ constexpr int32_t kMarkerCount = 3;
 constexpr size_t kWindowTokens = 128;
 
 /// For each token, whether it is part of a name that the gazetteer knows, and of which class.
-std::vector<int64_t> name_hints(const text::Passage& post, const kb::NameIndex& names, const kb::Gazetteer& gazetteer);
+std::vector<int64_t> name_hints(const text::Passage& post, const kb::NameIndex& names,
+                                const kb::Gazetteer& gazetteer);
 
 /// Writes the three encoders' inputs, the same way for training and inference. Its arguments must
 /// outlive it. Thread-safe.
 class Inputs {
  public:
-  Inputs(const text::Tokenizer& tokenizer, const kb::Gazetteer& gazetteer) : tokenizer_(tokenizer), gazetteer_(gazetteer) {}
+  Inputs(const text::Tokenizer& tokenizer, const kb::Gazetteer& gazetteer)
+      : tokenizer_(tokenizer), gazetteer_(gazetteer) {}
 
   /// Asks for one output for each token of the post.
   void add_post(const text::Passage& post, std::span<const int64_t> hints, nn::Batch& batch) const;
@@ -45,7 +47,8 @@ class Inputs {
   int64_t add_entity(kb::PlaceIndex place, nn::Batch& batch) const;
 
   /// `… <start> mention <end> …` and the entity. Asks for the first token.
-  void add_pair(const text::Passage& post, text::Span mention_tokens, kb::PlaceIndex place, nn::Batch& batch) const;
+  void add_pair(const text::Passage& post, text::Span mention_tokens, kb::PlaceIndex place,
+                nn::Batch& batch) const;
 
  private:
   enum class Marker : uint8_t { kStart, kEnd, kTitle };

@@ -7,10 +7,20 @@
 namespace zouave::link {
 
 /// The order is that of the tag head's outputs. Place labels come first.
-enum class Label : uint8_t { kGeoloc, kTransport, kFacility, kRisknat, kDamages, kPerson, kOrg, kEvent, kOther };
+enum class Label : uint8_t {
+  kGeoloc,
+  kTransport,
+  kFacility,
+  kRisknat,
+  kDamages,
+  kPerson,
+  kOrg,
+  kEvent,
+  kOther
+};
 
-constexpr std::array<std::string_view, 9> kLabelNames{"GEOLOC", "TRANSPORT", "FACILITY", "RISKNAT", "DAMAGES",
-                                                      "PERSON", "ORG",       "EVENT",    "OTHER"};
+constexpr std::array<std::string_view, 9> kLabelNames{
+    "GEOLOC", "TRANSPORT", "FACILITY", "RISKNAT", "DAMAGES", "PERSON", "ORG", "EVENT", "OTHER"};
 
 constexpr std::string_view name_of(Label label) { return kLabelNames[static_cast<size_t>(label)]; }
 constexpr bool is_place(Label label) { return label <= Label::kFacility; }

@@ -11,6 +11,7 @@ namespace zouave::nn {
 at::Tensor attention(const at::Tensor& qkv, const std::vector<int64_t>& starts, int64_t heads);
 
 /// The same from libtorch's operators, on padded copies. It serves every device but the CPU.
-at::Tensor padded_attention(const at::Tensor& qkv, const std::vector<int64_t>& starts, int64_t heads);
+at::Tensor padded_attention(const at::Tensor& qkv, const std::vector<int64_t>& starts,
+                            int64_t heads);
 
 }  // namespace zouave::nn

@@ -16,7 +16,9 @@ struct Runtime {
   /// Shown the input of every float Linear, by name, to calibrate the rounding to int8.
   std::function<void(const std::string&, const at::Tensor&)> observer = nullptr;
 
-  [[nodiscard]] at::Device torch_device() const { return device == Device::kCuda ? at::kCUDA : at::kCPU; }
+  [[nodiscard]] at::Device torch_device() const {
+    return device == Device::kCuda ? at::kCUDA : at::kCPU;
+  }
 };
 
 enum class Activation : uint8_t { kNone, kGelu };
@@ -31,6 +33,7 @@ class Linear {
 /// Makes the layer from `<name>.weight` and `<name>.bias`. At a float precision, gradients flow
 /// back to those tensors.
 std::unique_ptr<Linear> make_linear(const Weights& weights, const std::string& name,
-                                    const Runtime& runtime, Activation activation = Activation::kNone);
+                                    const Runtime& runtime,
+                                    Activation activation = Activation::kNone);
 
 }  // namespace zouave::nn

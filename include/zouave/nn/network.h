@@ -21,9 +21,11 @@ class Network {
   /// [rows, tags] logits.
   [[nodiscard]] at::Tensor tag_logits(const at::Tensor& states) const;
   /// A unit vector for each mention, from its B token and the mean of its tokens.
-  [[nodiscard]] at::Tensor mention_vectors(const at::Tensor& states, const std::vector<Rows>& mentions) const;
+  [[nodiscard]] at::Tensor mention_vectors(const at::Tensor& states,
+                                           const std::vector<Rows>& mentions) const;
   /// A unit vector for each entity, from its first token and the mean of that and its name's.
-  [[nodiscard]] at::Tensor entity_vectors(const at::Tensor& states, const std::vector<Rows>& entities) const;
+  [[nodiscard]] at::Tensor entity_vectors(const at::Tensor& states,
+                                          const std::vector<Rows>& entities) const;
   /// For each pair's first token, a logit against 0 for "none of these".
   [[nodiscard]] at::Tensor pair_scores(const at::Tensor& states) const;
 

@@ -21,6 +21,9 @@ Weights view_safetensors(std::string_view bytes);
 /// The same, with tensors that own their memory.
 Weights read_safetensors(std::string_view bytes);
 
+/// A copy of an fp32 tensor's values.
+std::vector<float> values_of(const at::Tensor& tensor);
+
 void write_safetensors(const Weights& weights, std::ostream& out);
 
 }  // namespace zouave::nn

@@ -11,7 +11,8 @@ namespace zouave::train {
 class AdamW {
  public:
   /// Trains the tensors to which `peak_rate` gives a rate above zero.
-  AdamW(nn::Weights& weights, const std::function<double(const std::string&)>& peak_rate, size_t total_steps);
+  AdamW(nn::Weights& weights, const std::function<double(const std::string&)>& peak_rate,
+        size_t total_steps);
 
   /// Applies and clears the gradients of step `step`, counted from 0.
   void update(size_t step);

@@ -18,7 +18,8 @@ struct BaseModel {
 
   /// `source` is a folder or a name on the hub, whose files are then kept under `cache`. Reads
   /// CamemBERT and XLM-R.
-  static BaseModel load(const std::string& source, const std::filesystem::path& cache, int64_t layers);
+  static BaseModel load(const std::string& source, const std::filesystem::path& cache,
+                        int64_t layers);
 
   /// Keeps the `max_pieces` that matter most to `texts`, and their rows of the word table. A
   /// smaller vocabulary stays as it is.

@@ -26,7 +26,7 @@ struct LabelledPost {
 };
 
 /// Reads JSON lines, plain or gzipped. Throws Error, naming the line.
-std::vector<LabelledPost> read_labelled_posts(const std::filesystem::path& file);
+std::vector<LabelledPost> read_labelled_posts(const std::vector<std::filesystem::path>& files);
 
 /// Whether a post is in the tenth that the encoder never learns from. It depends on the text alone,
 /// so copies of a post stay together.

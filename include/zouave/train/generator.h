@@ -31,7 +31,8 @@ class Generator {
   [[nodiscard]] kb::PlaceIndex neighbour(kb::PlaceIndex place, Random& random) const;
   void expand(std::string_view pattern, Draft& draft) const;
   void fill(const std::string& slot, Draft& draft) const;
-  [[nodiscard]] LabelledPost write(const std::string& group, std::optional<kb::PlaceIndex> place, Random& random) const;
+  [[nodiscard]] LabelledPost write(const std::string& group, std::optional<kb::PlaceIndex> place,
+                                   Random& random) const;
 
   const kb::Gazetteer& gazetteer_;
   std::map<std::string, std::vector<std::string>> templates_;

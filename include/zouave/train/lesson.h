@@ -28,8 +28,9 @@ struct Lesson {
 /// over `total_steps`. Its arguments must outlive it.
 class Curriculum {
  public:
-  Curriculum(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer, const kb::NameIndex& names,
-             const text::Tokenizer& tokenizer, size_t total_steps, uint64_t seed);
+  Curriculum(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer,
+             const kb::NameIndex& names, const text::Tokenizer& tokenizer, size_t total_steps,
+             uint64_t seed);
 
   [[nodiscard]] Lesson lesson(size_t step, Random& random) const;
 

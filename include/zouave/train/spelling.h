@@ -13,7 +13,8 @@ LabelledPost rewritten(const LabelledPost& post, Rewrite rewrite) {
   LabelledPost out{.id = post.id};
   size_t done = 0;
   const auto copy_until = [&](size_t end, GoldMention* mention) {
-    out.text += text::decode(rewrite(text::encode(std::u32string_view(post.text).substr(done, end - done)), mention));
+    out.text += text::decode(
+        rewrite(text::encode(std::u32string_view(post.text).substr(done, end - done)), mention));
     done = end;
   };
   for (GoldMention mention : post.mentions) {

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "zouave/kb/vector_index.h"
+#include "zouave/link/bundle.h"
+#include "zouave/link/encoders.h"
+#include "zouave/link/scorer.h"
+
+namespace zouave::link {
+
+constexpr size_t kMaxPostBytes = size_t{64} * 1024;
+
+enum class Rerank : uint8_t {
+  kAuto,    ///< Only mentions in doubt, and only their plausible candidates.
+  kAlways,  ///< Ten pairs for every place mention: over ten times the work.
+  kNever,
+};
+
+struct QueryOptions {
+  Rerank rerank = Rerank::kAuto;
+  /// Above a half, because a wrong pin costs more than a missing one.
+  float min_confidence = 0.55F;
+  /// Without it, candidates come from FAISS alone, in its order or the cross-encoder's, and
+  /// confidence is not calibrated. It is there to measure the encoders.
+  bool name_lookup = true;
+};
+
+struct Query {
+  std::string_view text;
+  QueryOptions options;
+};
+
+struct PipelineOptions {
+  nn::Device device = nn::Device::kCpu;
+  nn::Precision precision = nn::Precision::kInt8;
+  /// Where place embeddings are kept. Making them takes about a minute of one core for 50,000.
+  std::filesystem::path cache;
+  size_t threads = 1;  ///< For making them.
+};
+
+/// The way from a post's text to its places. Thread-safe: a call runs on its caller's thread, and
+/// a post's answer does not depend on the other posts of the call.
+class Pipeline {
+ public:
+  /// A bundle that has no scorer yet can `retrieve` and `rerank`, but not `locate`.
+  Pipeline(const Bundle& bundle, kb::Gazetteer gazetteer, const PipelineOptions& options);
+  ~Pipeline();
+
+  /// One reading for each query. A post that cannot be read gets an error in its own.
+  [[nodiscard]] std::vector<Reading> locate(std::span<const Query> queries) const;
+
+  /// The first steps alone: mentions, with their unscored candidates.
+  [[nodiscard]] std::vector<Reading> retrieve(std::span<const Query> queries) const;
+
+  struct Pairs {
+    const Reading* reading;
+    Mention* mention;
+    size_t count;  ///< Of the mention's first candidates.
+  };
+  /// Sets those candidates' pair scores.
+  void rerank(std::span<const Pairs> requests) const;
+
+  [[nodiscard]] const kb::Gazetteer& gazetteer() const { return gazetteer_; }
+  [[nodiscard]] const Scorer& scorer() const;
+
+ private:
+  [[nodiscard]] Reading read(std::string_view text) const;
+
+  kb::Gazetteer gazetteer_;
+  kb::NameIndex names_;
+  text::Tokenizer tokenizer_;
+  Inputs inputs_;
+  std::unique_ptr<const nn::Network> network_;
+  kb::VectorIndex index_;
+  std::optional<Scorer> scorer_;
+};
+
+}  // namespace zouave::link

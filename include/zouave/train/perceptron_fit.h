@@ -1,0 +1,24 @@
+#pragma once
+
+#include "zouave/link/scorer.h"
+
+namespace zouave::train {
+
+/// A mention's candidates and the right one.
+struct Choice {
+  link::Features features;
+  std::optional<size_t> answer;  ///< Absent for "none of these".
+  float weight = 1;
+};
+
+struct FitOptions {
+  int64_t hidden_units = 0;
+  size_t steps = 0;
+  double rate = 0;
+  uint64_t seed = 0;
+};
+
+/// Minimises the softmax loss over each choice's candidates and "none". `choices` is not empty.
+link::Perceptron fit_perceptron(const std::vector<Choice>& choices, const FitOptions& options);
+
+}  // namespace zouave::train

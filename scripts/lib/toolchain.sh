@@ -1,0 +1,80 @@
+# shellcheck shell=bash
+# Sets $root, $cache, $toolchain and $build, and defines the steps of set-up.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
+cache=${ZOUAVE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/zouave}
+[[ $cache == /* ]] || cache=$PWD/$cache
+flavour=${ZOUAVE_TOOLCHAIN:-cpu}
+build=$root/build/$flavour
+
+# shellcheck source=scripts/lib/micromamba.sh
+source "$root/scripts/lib/micromamba.sh"
+
+environment_file() {
+  case $flavour in
+    cpu) cat "$root/environment.yml" ;;
+    cuda)
+      sed 's/=cpu_mkl\*/=cuda129_mkl*/' "$root/environment.yml"
+      printf '  - %s\n' cuda-version=12.9 cuda-nvcc cuda-libraries-dev cuda-nvtx-dev cuda-cuobjdump
+      ;;
+    *)
+      echo "zouave: ZOUAVE_TOOLCHAIN must be cpu or cuda" >&2
+      return 1
+      ;;
+  esac
+}
+
+toolchain=$cache/toolchains/$flavour-$(environment_file | sha256sum | cut -c1-12)
+export PATH=$toolchain/bin:$PATH
+
+install_toolchain() (
+  if [[ $(uname -sm) != "Linux x86_64" ]]; then
+    echo "zouave: this needs Linux on x86-64" >&2
+    exit 1
+  fi
+  mkdir -p "$cache/toolchains"
+  exec 9>"$toolchain.lock"
+  flock 9
+  [[ -e $toolchain/.complete ]] && exit
+  local installer
+  installer=$(find_installer "$cache")
+  echo "zouave: installing the toolchain into $toolchain (about 1 GB to download)" >&2
+  environment_file >"$toolchain.yml"
+  rm -rf "$toolchain"
+  # The override lets the CUDA build be made on a machine without a GPU.
+  MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$cache/mamba} CONDA_OVERRIDE_CUDA=12.9 \
+    "$installer" env create --yes --quiet --prefix "$toolchain" --file "$toolchain.yml" >&2
+  touch "$toolchain/.complete"
+)
+
+# build_targets TARGET...
+build_targets() (
+  install_toolchain
+  mkdir -p "$build"
+  exec 9>"$build/.lock"
+  flock 9
+  if [[ $(cat "$build/.toolchain" 2>/dev/null) != "$root $toolchain" ]]; then
+    local compiler=$toolchain/bin/x86_64-conda-linux-gnu options=()
+    if [[ $flavour == cuda ]]; then
+      options=(-DZOUAVE_WITH_CUDA=ON -DTORCH_CUDA_ARCH_LIST=7.0
+        -DCMAKE_CUDA_HOST_COMPILER="$compiler-g++"
+        -DCUDA_TOOLKIT_ROOT_DIR="$toolchain/targets/x86_64-linux")
+    fi
+    cmake --fresh --log-level=ERROR -S "$root" -B "$build" -G Ninja \
+      -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG" \
+      -DCMAKE_PREFIX_PATH="$toolchain" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
+      -DCMAKE_C_COMPILER="$compiler-gcc" -DCMAKE_CXX_COMPILER="$compiler-g++" "${options[@]}" >&2
+    echo "$root $toolchain" >"$build/.toolchain"
+  fi
+  touch "$build/.started"
+  CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root \
+    cmake --build "$build" --parallel "$(nproc)" --target zouave "$@" >&2
+  mv "$build/.started" "$build/.built"
+)
+
+is_built() {
+  [[ -x $build/zouave && -e $build/.built && -e $toolchain/.complete ]] &&
+    [[ $(<"$build/.toolchain") == "$root $toolchain" ]] &&
+    [[ -z $(cd "$root" && find CMakeLists.txt cmake include proto resources src \
+      -newer "$build/.built" -print -quit) ]]
+}

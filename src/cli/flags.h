@@ -1,0 +1,60 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <filesystem>
+#include <map>
+
+#include "zouave/base/environment.h"
+#include "zouave/base/parallel.h"
+#include "zouave/link/pipeline.h"
+#include "zouave/server/batcher.h"
+
+namespace zouave::cli {
+
+/// Adds a flag that takes one of the names of `choices`, in any letter case.
+template <typename Value>
+CLI::Option* add_choice(CLI::App& app, const std::string& flag, Value& value,
+                        std::map<std::string, std::type_identity_t<Value>> choices,
+                        const std::string& help) {
+  const CLI::IsMember is_choice(choices, CLI::ignore_case);
+  const auto set = [&value, choices = std::move(choices)](const std::string& name) {
+    value = choices.at(name);
+  };
+  return app.add_option_function<std::string>(flag, set, help)->transform(is_choice);
+}
+
+/// A loaded model and gazetteer.
+struct Engine {
+  std::unique_ptr<link::Pipeline> pipeline;
+  v1::InfoResponse info;
+};
+
+/// The flags that say where and on what the models run.
+struct MachineFlags {
+  std::filesystem::path cache = default_cache_folder();
+  std::optional<nn::Device> requested_device;
+  size_t threads = usable_cores();
+
+  void add_to(CLI::App& app);
+  /// Throws Error if CUDA is asked for and cannot be used.
+  [[nodiscard]] nn::Device device() const;
+};
+
+/// The flags that choose a model and a gazetteer.
+struct EngineFlags {
+  MachineFlags machine;
+  std::filesystem::path model = ZOUAVE_DEFAULT_MODEL;
+  std::vector<std::filesystem::path> gazetteers;
+  bool offline = false;
+  std::string wikidata_url = "https://query.wikidata.org/sparql";
+  std::optional<nn::Precision> precision;
+
+  void add_to(CLI::App& app);
+  [[nodiscard]] Engine load() const;
+  [[nodiscard]] server::BatcherOptions batcher_options() const;
+};
+
+/// Adds the flags that set a request's options.
+void add_request_flags(CLI::App& app, v1::LocateRequest& request);
+
+}  // namespace zouave::cli

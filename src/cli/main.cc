@@ -1,0 +1,43 @@
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "commands.h"
+#include "zouave/base/environment.h"
+#include "zouave/base/parallel.h"
+
+namespace {
+
+int run(int argc, char** argv) {
+  zouave::keep_freed_memory();
+  spdlog::set_default_logger(spdlog::stderr_color_mt("zouave"));
+  spdlog::set_pattern("%Y-%m-%d %T %^%l%$: %v");
+
+  CLI::App app("Says where French social-media posts are about.", "zouave");
+  app.set_version_flag("--version", std::string(zouave::version()));
+  app.require_subcommand(1);
+  zouave::cli::add_serve_command(app);
+  zouave::cli::add_locate_command(app);
+  zouave::cli::add_eval_command(app);
+  zouave::cli::add_train_command(app);
+  zouave::cli::add_kb_command(app);
+  try {
+    app.parse(argc, argv);
+    return 0;
+  } catch (const CLI::ParseError& failure) {
+    return app.exit(failure) == 0 ? 0 : 2;
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const std::exception& failure) {
+    std::cerr << "zouave: " << failure.what() << '\n';
+    return 1;
+  }
+}

@@ -1,0 +1,126 @@
+#include "zouave/link/features.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace zouave::link {
+namespace {
+
+using kb::Form;
+
+void add(std::vector<float>& row, auto... values) {
+  (row.push_back(static_cast<float>(values)), ...);
+}
+
+void add_one_hot(std::vector<float>& row, size_t index, size_t count) {
+  for (size_t i = 0; i < count; ++i) add(row, i == index);
+}
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+// 0 for a whole name, 1 for part of one, 2 for a near miss, 3 for no match of names.
+size_t match_tier(const Candidate& candidate) {
+  if (!candidate.name) return 3;
+  if (candidate.name->form >= Form::kTypo) return 2;
+  return candidate.name->form >= Form::kHead ? 1 : 0;
+}
+
+// The word `distance` places before the mention, or "".
+std::string_view word_before(const Reading& reading, const Mention& mention, ptrdiff_t distance) {
+  const auto& words = reading.passage.words;
+  const auto first = std::ranges::partition_point(
+      words, [&](const text::Word& word) { return word.span.end <= mention.span.begin; });
+  return first - words.begin() >= distance ? std::string_view((first - distance)->key) : "";
+}
+
+// "au Teil" agrees with "Le Teil".
+bool article_agrees(std::string_view before, std::string_view name) {
+  return (name.starts_with("Le ") && is_one_of(before, {"le", "au", "du"})) ||
+         (name.starts_with("Les ") && is_one_of(before, {"les", "aux", "des"})) ||
+         (name.starts_with("La ") && before == "la") || (name.starts_with("L'") && before == "l");
+}
+
+std::vector<float> mention_features(const Reading& reading, const Mention& mention) {
+  constexpr size_t kCaseContextCharacters = 60;
+  const std::string_view before = word_before(reading, mention, 1);
+  const std::string_view lead = kb::is_article(before) ? word_before(reading, mention, 2) : before;
+  const size_t context_begin =
+      mention.span.begin - std::min(mention.span.begin, kCaseContextCharacters);
+  const auto context =
+      std::u32string_view(reading.text).substr(context_begin, 2 * kCaseContextCharacters);
+  const auto has_tier = [&](size_t tier) {
+    return std::ranges::count(mention.candidates, tier, match_tier);
+  };
+
+  std::vector<float> row(mention.place_probabilities.begin(), mention.place_probabilities.end());
+  add(row, std::log(mention.key.size()) - 2, mention.key.size() <= 3,
+      text::is_lower(reading.text[mention.span.begin]),
+      std::ranges::any_of(context, text::is_upper),
+      reading.passage.tokens[mention.tokens.begin].zone == text::Zone::kHashtag);
+  add(row, kb::is_article(before), is_one_of(before, {"du", "au"}),
+      is_one_of(before, {"les", "aux", "des"}), before == "a", before == "en",
+      is_one_of(lead, {"de", "d", "du"}), lead == "dans",
+      is_one_of(word_before(reading, mention, 2),
+                {"ville", "commune", "village", "maire", "mairie"}),
+      is_one_of(word_before(reading, mention, 2),
+                {"quartier", "hameau", "station", "plage", "vallee", "massif"}),
+      is_one_of(word_before(reading, mention, 2), {"ile", "iles", "archipel"}),
+      is_one_of(word_before(reading, mention, 2),
+                {"etat", "province", "region", "comte", "departement", "canton"}));
+  add(row, has_tier(0) > 0, has_tier(1) > 0, std::log1p(has_tier(0)), std::log1p(has_tier(1)) / 2);
+  return row;
+}
+
+}  // namespace
+
+Features local_features(const Reading& reading, const Mention& mention,
+                        const kb::Gazetteer& gazetteer) {
+  constexpr size_t kMaxComparedLetters = 48;
+  const std::vector<float> shared = mention_features(reading, mention);
+  const std::string written = text::to_lower(mention.text);
+  const std::string_view key = std::string_view(mention.key).substr(0, kMaxComparedLetters);
+  const std::string_view before = word_before(reading, mention, 1);
+  float best_similarity = -1;
+  std::array<float, 4> best_prominence{};
+  for (const Candidate& candidate : mention.candidates) {
+    best_similarity = std::max(best_similarity, candidate.similarity);
+    float& best = best_prominence[match_tier(candidate)];
+    best = std::max(best, gazetteer.prominence(candidate.place));
+  }
+
+  Features features;
+  for (const Candidate& candidate : mention.candidates) {
+    const kb::Place& place = gazetteer[candidate.place];
+    const float prominence = gazetteer.prominence(candidate.place);
+    const std::string name = text::name_key(place.name).substr(0, kMaxComparedLetters);
+    const auto letters = static_cast<float>(std::max(name.size(), key.size()));
+    std::vector<float>& row = features.emplace_back(shared);
+    add_one_hot(row, candidate.name ? static_cast<size_t>(candidate.name->form) : kb::kFormCount,
+                kb::kFormCount + 1);
+    add_one_hot(row, static_cast<size_t>(gazetteer.category(candidate.place)), kb::kCategoryCount);
+    add(row, candidate.name ? std::min<int>(candidate.name->edits, 4) / 2.0 : 0,
+        1 - static_cast<float>(kb::edit_distance(key, name)) / letters, key.starts_with(name),
+        key.ends_with(name), text::to_lower(place.name) == written,
+        article_agrees(before, place.name));
+    add(row, 3 * (candidate.similarity - 0.6F), 5 * (candidate.similarity - best_similarity));
+    add(row, (prominence - 4) / 1.5F, (prominence - best_prominence[match_tier(candidate)]) / 1.5F,
+        (prominence - std::max(best_prominence[0], best_prominence[1])) / 2, place.country == "FR",
+        place.department.size() == 3);
+  }
+  return features;
+}
+
+Features confidence_features(const Mention& mention) {
+  const auto& [geoloc, transport, facility] = mention.place_probabilities;
+  const float doubt = std::max(1 - geoloc - transport - facility, 0.0F);
+  Features features;
+  for (const Candidate& candidate : mention.candidates) {
+    add(features.emplace_back(), candidate.context_logit, doubt, std::log(doubt + 1e-3F) / 4,
+        candidate.pair_score.value_or(0) / 4);
+  }
+  return features;
+}
+
+}  // namespace zouave::link

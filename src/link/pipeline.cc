@@ -1,0 +1,157 @@
+#include "zouave/link/pipeline.h"
+
+#include <algorithm>
+
+#include "place_index.h"
+#include "zouave/base/error.h"
+#include "zouave/link/hazards.h"
+#include "zouave/link/retrieval.h"
+#include "zouave/link/tagging.h"
+#include "zouave/nn/network.h"
+
+namespace zouave::link {
+namespace {
+
+// How many of a scored mention's candidates the cross-encoder should read.
+size_t pairs_wanted(const Mention& mention, Rerank rerank) {
+  constexpr float kSureProbability = 0.9F;
+  constexpr float kHopelessProbability = 0.2F;
+  constexpr float kPlausibleProbability = 0.02F;
+  if (rerank == Rerank::kNever || mention.candidates.empty()) return 0;
+  if (rerank == Rerank::kAlways) return mention.candidates.size();
+  const float best = mention.candidates[0].probability;
+  if (best > kSureProbability || best < kHopelessProbability) return 0;
+  return static_cast<size_t>(std::ranges::count_if(mention.candidates, [](const Candidate& c) {
+    return c.probability > kPlausibleProbability;
+  }));
+}
+
+void rank_by_encoders(Mention& mention) {
+  std::vector<float> logits;
+  for (const Candidate& candidate : mention.candidates) {
+    const float dense_logit = kInverseTemperature * candidate.similarity;
+    logits.push_back(
+        candidate.pair_score.value_or(mention.candidates[0].pair_score ? -INFINITY : dense_logit));
+  }
+  rank_by_logits(logits, mention.candidates);
+}
+
+}  // namespace
+
+Pipeline::Pipeline(const Bundle& bundle, kb::Gazetteer gazetteer, const PipelineOptions& options)
+    : gazetteer_(std::move(gazetteer)),
+      names_(gazetteer_),
+      tokenizer_(bundle.file(Bundle::kTokenizerFile), bundle.vocabulary),
+      inputs_(tokenizer_, gazetteer_),
+      network_(std::make_unique<nn::Network>(
+          nn::read_safetensors(bundle.file(Bundle::kEncoderFile)), bundle.config,
+          nn::Runtime{options.precision, options.device})),
+      index_(cached_place_index(*network_, bundle.encoder_hash, inputs_, gazetteer_, options)) {
+  if (options.device == nn::Device::kCuda) index_.move_to_gpu();
+  if (bundle.files.contains(Bundle::kScorerFile))
+    scorer_ = Scorer::parse(bundle.file(Bundle::kScorerFile));
+}
+
+Pipeline::~Pipeline() = default;
+
+const Scorer& Pipeline::scorer() const {
+  if (!scorer_) throw Error("the model lacks {}; its training did not finish", Bundle::kScorerFile);
+  return *scorer_;
+}
+
+Reading Pipeline::read(std::string_view text) const {
+  try {
+    if (text.size() > kMaxPostBytes)
+      throw Error("the text has {} bytes; the limit is {}", text.size(), kMaxPostBytes);
+    Reading reading{.text = text::decode(text)};
+    if (std::ranges::all_of(reading.text, text::is_space)) throw Error("the text is empty");
+    reading.passage = tokenizer_.read(reading.text);
+    return reading;
+  } catch (const Error& fault) {
+    return {.error = fault.what()};
+  }
+}
+
+std::vector<Reading> Pipeline::retrieve(std::span<const Query> queries) const {
+  std::vector<Reading> readings;
+  readings.reserve(queries.size());
+  nn::Batch batch;
+  for (const Query& query : queries) {
+    const text::Passage& passage = readings.emplace_back(read(query.text)).passage;
+    inputs_.add_post(passage,
+                     query.options.name_lookup ? name_hints(passage, names_, gazetteer_)
+                                               : std::vector(passage.tokens.size(), hint::kNone),
+                     batch);
+  }
+  const PostStates states(*network_, batch);
+
+  std::vector<Mention*> places;
+  std::vector<text::Span> place_rows;
+  size_t first_row = 0;
+  for (size_t i = 0; i < readings.size(); ++i) {
+    Reading& reading = readings[i];
+    reading.mentions = decode_mentions(reading.text, reading.passage,
+                                       states.tag_scores().subspan(first_row * kTagCount));
+    for (Mention& mention : reading.mentions) {
+      if (!is_place(mention.label)) continue;
+      if (queries[i].options.name_lookup)
+        mention.candidates = named_candidates(mention, names_, gazetteer_);
+      places.push_back(&mention);
+      place_rows.push_back({first_row + mention.tokens.begin, first_row + mention.tokens.end});
+    }
+    first_row += reading.passage.tokens.size();
+  }
+
+  const std::vector<float> embeddings = states.embed(place_rows);
+  const auto neighbours = index_.search(embeddings, kTopCandidates);
+  for (size_t i = 0; i < places.size(); ++i) {
+    add_dense_candidates(neighbours[i], std::span(embeddings).subspan(i * index_.width()), index_,
+                         places[i]->candidates);
+  }
+  return readings;
+}
+
+void Pipeline::rerank(std::span<const Pairs> requests) const {
+  nn::Batch batch;
+  std::vector<Candidate*> candidates;
+  for (const auto& [reading, mention, count] : requests) {
+    for (Candidate& candidate : std::span(mention->candidates).first(count)) {
+      inputs_.add_pair(reading->passage, mention->tokens, candidate.place, batch);
+      candidates.push_back(&candidate);
+    }
+  }
+  const std::vector<float> scores = score_pairs(*network_, batch);
+  for (size_t i = 0; i < scores.size(); ++i) candidates[i]->pair_score = scores[i];
+}
+
+std::vector<Reading> Pipeline::locate(std::span<const Query> queries) const {
+  std::vector<Reading> readings = retrieve(queries);
+  const auto for_each_mention = [&](auto visit) {
+    for (size_t i = 0; i < readings.size(); ++i) {
+      for (Mention& mention : readings[i].mentions) visit(readings[i], mention, queries[i].options);
+    }
+  };
+  const auto rank = [&](Mention& mention, const QueryOptions& options) {
+    options.name_lookup ? scorer().calibrate(mention) : rank_by_encoders(mention);
+  };
+
+  for (size_t i = 0; i < readings.size(); ++i) {
+    if (queries[i].options.name_lookup) scorer().score_in_context(readings[i], gazetteer_);
+  }
+  std::vector<Pairs> requests;
+  for_each_mention([&](const Reading& reading, Mention& mention, const QueryOptions& options) {
+    rank(mention, options);
+    requests.push_back({&reading, &mention, pairs_wanted(mention, options.rerank)});
+  });
+  rerank(requests);
+  for_each_mention([&](const Reading&, Mention& mention, const QueryOptions& options) {
+    if (mention.label == Label::kRisknat) mention.hazard = hazard_named(mention.text);
+    if (mention.candidates.empty()) return;
+    if (mention.candidates[0].pair_score) rank(mention, options);
+    if (mention.candidates[0].probability >= options.min_confidence)
+      mention.place = mention.candidates[0].place;
+  });
+  return readings;
+}
+
+}  // namespace zouave::link

@@ -1,0 +1,155 @@
+#include "zouave/train/scorer_training.h"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+#include "zouave/base/error.h"
+#include "zouave/base/parallel.h"
+#include "zouave/train/evaluation.h"
+#include "zouave/train/generator.h"
+#include "zouave/train/perceptron_fit.h"
+#include "zouave/train/spelling.h"
+
+namespace zouave::train {
+namespace {
+
+// Labelled posts beside the pipeline's readings of them.
+struct Sample {
+  std::vector<LabelledPost> posts;
+  std::vector<link::Reading> readings;
+};
+
+// The id that a found mention should link to: "" for none, nothing if the labels do not tell.
+std::optional<std::string> right_id(const LabelledPost& post, const link::Mention& mention) {
+  const auto gold = std::ranges::find_if(post.mentions, [&](const GoldMention& each) {
+    return link::is_place(each.label) && each.span.overlaps(mention.span);
+  });
+  return gold == post.mentions.end() ? "" : gold->entity;
+}
+
+std::vector<Choice> choices_of(
+    Sample& sample, const kb::Gazetteer& gazetteer,
+    const std::function<std::vector<link::Features>(link::Reading&)>& describe) {
+  std::vector<Choice> choices;
+  for (size_t i = 0; i < sample.posts.size(); ++i) {
+    std::vector<link::Features> features = describe(sample.readings[i]);
+    for (size_t m = 0; m < features.size(); ++m) {
+      const link::Mention& mention = sample.readings[i].mentions[m];
+      const auto id = right_id(sample.posts[i], mention);
+      if (!id || mention.candidates.empty()) continue;
+      Choice& choice = choices.emplace_back(std::move(features[m]));
+      for (size_t c = 0; c < mention.candidates.size(); ++c) {
+        if (gazetteer[mention.candidates[c].place].id == *id) choice.answer = c;
+      }
+    }
+  }
+  if (choices.empty())
+    throw Error("the encoders find no place in the posts; train on more posts or for more steps");
+  return choices;
+}
+
+auto for_each_mention(auto describe) {
+  return [describe](link::Reading& reading) {
+    std::vector<link::Features> all;
+    for (const link::Mention& mention : reading.mentions) all.push_back(describe(reading, mention));
+    return all;
+  };
+}
+
+std::vector<LabelledPost> varied(const std::vector<LabelledPost>& posts,
+                                 const kb::Gazetteer& gazetteer, Random& random) {
+  const Generator generator(gazetteer);
+  std::vector<LabelledPost> out;
+  const auto add = [&](const LabelledPost& post) {
+    out.push_back(random.chance(0.2) ? degraded(post, random) : post);
+  };
+  for (const LabelledPost& post : posts) {
+    if (std::ranges::none_of(post.mentions, [](const GoldMention& mention) {
+          return link::is_place(mention.label);
+        }))
+      continue;
+    add(post);
+    const auto town = generator.random_town(random);
+    if (town && random.chance(0.3)) add(generator.about(*town, random));
+    if (random.chance(0.05))
+      add(generator.about(static_cast<kb::PlaceIndex>(random.below(gazetteer.size())), random));
+  }
+  return out;
+}
+
+// Takes the right place away from a few mentions of small places, to teach "none of these".
+void withhold_places(Sample& sample, const kb::Gazetteer& gazetteer, Random& random) {
+  constexpr float kMaxProminence = 3.7F;
+  for (size_t i = 0; i < sample.posts.size(); ++i) {
+    for (link::Mention& mention : sample.readings[i].mentions) {
+      const auto place = gazetteer.find(right_id(sample.posts[i], mention).value_or(""));
+      if (!place || gazetteer.prominence(*place) > kMaxProminence || !random.chance(0.04)) continue;
+      std::erase_if(mention.candidates,
+                    [&](const link::Candidate& candidate) { return candidate.place == *place; });
+    }
+  }
+}
+
+void rerank_all(Sample& sample, const link::Pipeline& pipeline, size_t threads) {
+  for_each_slice(sample.readings.size(), 1, threads, [&](size_t index, size_t) {
+    link::Reading& reading = sample.readings[index];
+    std::vector<link::Pipeline::Pairs> requests;
+    for (link::Mention& mention : reading.mentions) {
+      // The later candidates are nearly never right, and would take most of the time.
+      mention.candidates.resize(std::min<size_t>(mention.candidates.size(), 3));
+      requests.push_back({&reading, &mention, mention.candidates.size()});
+    }
+    pipeline.rerank(requests);
+  });
+}
+
+}  // namespace
+
+link::Scorer train_scorer(const std::vector<LabelledPost>& posts, const link::Pipeline& pipeline,
+                          uint64_t seed, size_t threads) {
+  const kb::Gazetteer& gazetteer = pipeline.gazetteer();
+  Random random(seed, 0);
+  Sample taught;
+  Sample held_out;
+  for (const LabelledPost& post : posts)
+    (is_held_out(post) ? held_out : taught).posts.push_back(post);
+  taught.posts = varied(taught.posts, gazetteer, random);
+  for (Sample* sample : {&taught, &held_out}) {
+    sample->readings = read_all(sample->posts, {}, threads,
+                                [&](auto queries) { return pipeline.retrieve(queries); });
+  }
+  withhold_places(taught, gazetteer, random);
+
+  spdlog::info("Fitting the scorer on {} posts, and calibrating it on {}", taught.posts.size(),
+               held_out.posts.size());
+  const FitOptions deep{.hidden_units = 48,
+                        .steps = std::clamp<size_t>(taught.posts.size() / 5, 200, 3000),
+                        .rate = 1e-2,
+                        .seed = seed};
+  link::Scorer scorer;
+  const auto local =
+      for_each_mention([&](const link::Reading& reading, const link::Mention& mention) {
+        return link::local_features(reading, mention, gazetteer);
+      });
+  scorer.alone = fit_perceptron(choices_of(taught, gazetteer, local), deep);
+  const auto in_context = [&](link::Reading& reading) {
+    std::vector<link::Features> features = scorer.score_alone(reading, gazetteer);
+    for (size_t m = 0; m < features.size(); ++m)
+      link::add_context_features(reading, m, gazetteer, features[m]);
+    return features;
+  };
+  scorer.in_context = fit_perceptron(choices_of(taught, gazetteer, in_context), deep);
+
+  const FitOptions linear{.steps = 1000, .rate = 5e-2, .seed = seed};
+  const auto confidence = for_each_mention([](const link::Reading&, const link::Mention& mention) {
+    return link::confidence_features(mention);
+  });
+  for (link::Reading& reading : held_out.readings) scorer.score_in_context(reading, gazetteer);
+  scorer.calibrated = fit_perceptron(choices_of(held_out, gazetteer, confidence), linear);
+  rerank_all(held_out, pipeline, threads);
+  scorer.reranked = fit_perceptron(choices_of(held_out, gazetteer, confidence), linear);
+  return scorer;
+}
+
+}  // namespace zouave::train

@@ -1,0 +1,37 @@
+#include "support/fixtures.h"
+
+namespace zouave::testing {
+
+std::filesystem::path project_file(const std::string& name) {
+  return std::filesystem::path(ZOUAVE_ROOT) / name;
+}
+std::filesystem::path fixture(const std::string& name) {
+  return project_file("tests/fixtures/" + name);
+}
+std::filesystem::path shipped_model() { return project_file("models/zouave-1"); }
+std::filesystem::path test_cache() { return ZOUAVE_TEST_CACHE; }
+
+kb::Gazetteer small_gazetteer() {
+  return kb::Gazetteer::load(std::vector{fixture("places.jsonl")});
+}
+
+const link::Pipeline& small_pipeline() {
+  static const link::Pipeline kPipeline(link::Bundle::load(shipped_model()), small_gazetteer(),
+                                        {.cache = test_cache()});
+  return kPipeline;
+}
+
+std::vector<std::string> small_engine_flags() {
+  return {"--gazetteer", fixture("places.jsonl"), "--cache", test_cache(), "--device", "cpu"};
+}
+
+std::string error_from(const std::function<void()>& action) {
+  try {
+    action();
+    return "no error";
+  } catch (const Error& failure) {
+    return failure.what();
+  }
+}
+
+}  // namespace zouave::testing

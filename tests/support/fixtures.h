@@ -1,0 +1,32 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+
+#include "zouave/base/error.h"
+#include "zouave/link/pipeline.h"
+
+namespace zouave::testing {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+std::filesystem::path project_file(const std::string& name);
+std::filesystem::path fixture(const std::string& name);
+std::filesystem::path shipped_model();
+/// Indexes made by tests stay here between them.
+std::filesystem::path test_cache();
+
+/// The places of fixtures/places.jsonl.
+kb::Gazetteer small_gazetteer();
+/// The shipped model over those places.
+const link::Pipeline& small_pipeline();
+/// The flags that give the program the same.
+std::vector<std::string> small_engine_flags();
+
+/// The message of the Error that `action` throws, or "no error".
+std::string error_from(const std::function<void()>& action);
+
+}  // namespace zouave::testing
