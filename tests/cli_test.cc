@@ -142,8 +142,8 @@ TEST(Eval, KeepsItsAccuracyAndAgreesWithTheReferenceScorer) {
       json_lines(Process({"python3", shared / "score.py", posts, located}).wait().out).at(0);
   for (const auto& [name, value] : theirs.items())
     EXPECT_NEAR(ours.at(name).get<double>(), value.get<double>(), 2e-4) << name;
-  EXPECT_GE(ours["place_f1"], 0.90);
-  EXPECT_GE(ours["ner_f1"], 0.80);
+  EXPECT_GE(ours["place_f1"], 0.96);
+  EXPECT_GE(ours["ner_f1"], 0.89);
 }
 
 }  // namespace

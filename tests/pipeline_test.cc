@@ -73,6 +73,11 @@ TEST(Linking, LinksANewPlaceThatHasOnlyANameAndAPoint) {
   EXPECT_EQ(reading.mentions[2].place, 0);
 }
 
+TEST(Pipeline, HasTheDefaultsOfTheApi) {
+  EXPECT_EQ(link::QueryOptions().min_confidence, v1::LocateRequest().min_confidence());
+  EXPECT_EQ(link::QueryOptions().rerank, io::options_of({}).rerank);
+}
+
 TEST(Pipeline, ObeysItsOptions) {
   const std::string post = "Orage sur Saint-Denis";
   const auto best = [&](link::QueryOptions options) {

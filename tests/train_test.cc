@@ -52,7 +52,7 @@ TEST(Curriculum, ShowsEveryPlaceOnce) {
   const kb::NameIndex names(gazetteer);
   const text::Tokenizer tokenizer(read_file(fixture("tiny-camembert/sentencepiece.bpe.model")), {});
   const std::vector<train::LabelledPost> posts{{.text = U"bonjour"}};
-  const train::Curriculum curriculum(posts, gazetteer, names, tokenizer, kSteps, 1);
+  const train::Curriculum curriculum(posts, gazetteer, names, tokenizer, {kSteps}, 1);
   train::Random random(1, 0);
   std::set<std::optional<kb::PlaceIndex>> seen;
   for (size_t step = 0; step < kSteps; ++step) {
@@ -85,6 +85,8 @@ TEST(Train, LearnsAndResumesToTheSameModelAfterAKill) {
                            "2",
                            "--steps",
                            "300",
+                           "--finishing-steps",
+                           "50",
                            "--checkpoint-steps",
                            "100",
                            "--learning-rate",

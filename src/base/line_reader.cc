@@ -36,7 +36,7 @@ class LineReader::Source {
         if (inside_member_) throw Error("{}: the gzip data is cut short", name_);
         return {};
       }
-      if (!*gzipped_) return {input_.data(), std::exchange(stream_.avail_in, 0)};
+      if (gzipped_ == false) return {input_.data(), std::exchange(stream_.avail_in, 0)};
       if (const std::string_view bytes = inflate_some(); !bytes.empty()) return bytes;
     }
   }

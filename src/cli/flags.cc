@@ -48,8 +48,8 @@ nn::Device MachineFlags::device() const {
         "--device cuda needs an NVIDIA GPU with its driver, and a build made with "
         "ZOUAVE_TOOLCHAIN=cuda");
   }
-  return requested_device ? *requested_device
-                          : (nn::cuda_is_usable() ? nn::Device::kCuda : nn::Device::kCpu);
+  if (requested_device) return *requested_device;
+  return nn::cuda_is_usable() ? nn::Device::kCuda : nn::Device::kCpu;
 }
 
 void EngineFlags::add_to(CLI::App& app) {

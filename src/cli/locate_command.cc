@@ -70,9 +70,8 @@ void locate_all(const LocateFlags& flags, const NextPost& next_post, const Submi
       v1::LocateRequest request = flags.request;
       request.add_posts()->set_text(std::move(record->text));
       Answer answer = record->error.empty() ? submit(request) : nullptr;
-      if (!queue.push({std::move(*record), std::move(answer)},
-                      server::Batcher::cost_bytes(request)))
-        break;
+      const size_t bytes = server::Batcher::cost_bytes(request) + record->id.size();
+      if (!queue.push({std::move(*record), std::move(answer)}, bytes)) break;
     }
   }
   if (const size_t count = failures.get())

@@ -41,6 +41,7 @@ void train_model(const TrainFlags& flags) {
     train::train_encoders(posts, gazetteer, options);
   }
   link::Bundle bundle = link::Bundle::load(options.output);
+  bundle.files.erase(link::Bundle::kScorerFile);
   const link::Pipeline pipeline(bundle, std::move(gazetteer),
                                 {.cache = options.cache, .threads = options.threads});
   bundle.files[link::Bundle::kScorerFile] =
@@ -76,6 +77,10 @@ void add_train_command(CLI::App& app) {
       ->check(CLI::Range(1, 24));
   command.add_option("--steps", options.steps, "Steps of 24 posts")
       ->check(CLI::Range(1, 10'000'000));
+  command
+      .add_option("--finishing-steps", options.finishing_steps,
+                  "More steps, on the hardest mentions")
+      ->check(CLI::Range(0, 10'000'000));
   command
       .add_option("--checkpoint-steps", options.steps_per_checkpoint, "Steps between checkpoints")
       ->check(CLI::PositiveNumber);

@@ -69,12 +69,34 @@ std::optional<kb::Place> place_of(SparqlRow& row, const std::string& kind) {
   return place;
 }
 
+// Wikidata's own parent of a commune is often a canton or a district, so codes decide instead.
+class Hierarchy {
+ public:
+  void insert(kb::Place& place, const std::vector<std::string>& stated_parents) {
+    if (place.kind == "country") by_code_[place.country] = place.id;
+    if (place.kind == "department") by_code_[place.department] = place.id;
+    if (place.kind == "region") regions_.insert(place.id);
+    // Nearest last. Paris is a department and a commune, and cannot be its own parent.
+    std::vector<std::string> parents{place.country.empty() ? "" : by_code_[place.country]};
+    for (const std::string& uri : stated_parents) {
+      if (regions_.contains(id_of(uri))) parents.push_back(id_of(uri));
+    }
+    if (!place.department.empty()) parents.push_back(by_code_[place.department]);
+    for (const std::string& parent : parents) {
+      if (!parent.empty() && parent != place.id) place.parent_id = parent;
+    }
+  }
+
+ private:
+  std::map<std::string, std::string> by_code_;  ///< Countries and departments.
+  std::unordered_set<std::string> regions_;
+};
+
 }  // namespace
 
 std::vector<kb::Place> fetch_wikidata_places(const QueryService& service) {
   std::vector<kb::Place> places;
-  std::map<std::string, std::string> by_code;  // Countries and departments.
-  std::unordered_set<std::string> regions;
+  Hierarchy hierarchy;
   std::map<std::string, size_t> counts;
   const std::vector<Page> queries = pages();
   Progress progress("Asking Wikidata", queries.size());
@@ -83,18 +105,7 @@ std::vector<kb::Place> fetch_wikidata_places(const QueryService& service) {
     for (SparqlRow& row : run_query(service, query_for(page))) {
       auto place = place_of(row, page.kind);
       if (!place) continue;
-      if (page.kind == "country") by_code[place->country] = place->id;
-      if (page.kind == "department") by_code[place->department] = place->id;
-      if (page.kind == "region") regions.insert(place->id);
-      // Nearest last. Paris is a department and a commune, and cannot be its own parent.
-      std::vector<std::string> parents{place->country.empty() ? "" : by_code[place->country]};
-      for (const std::string& uri : split(row["parents"], '|')) {
-        if (regions.contains(id_of(uri))) parents.push_back(id_of(uri));
-      }
-      if (!place->department.empty()) parents.push_back(by_code[place->department]);
-      for (const std::string& parent : parents) {
-        if (!parent.empty() && parent != place->id) place->parent_id = parent;
-      }
+      hierarchy.insert(*place, split(row["parents"], '|'));
       places.push_back(std::move(*place));
       ++count;
     }

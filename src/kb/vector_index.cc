@@ -56,6 +56,7 @@ void VectorIndex::save(const std::filesystem::path& file) const {
   replace_file(file, [&](std::ostream& out) { out << sha256(body) << body; });
 }
 
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): not in a CUDA build.
 void VectorIndex::move_to_gpu() {
 #ifdef ZOUAVE_WITH_CUDA
   state_->on_gpu.reset(

@@ -46,11 +46,11 @@ Relations relate(kb::PlaceIndex place, kb::PlaceIndex other, const kb::Gazetteer
   const bool is_town = category <= Category::kCity;
   const std::string& country = gazetteer[place].country;
   const bool same_country = !country.empty() && country == gazetteer[other].country;
-  const bool inside = gazetteer.contains(other, place);
+  const bool inside = gazetteer.contains(/*outer=*/other, /*inner=*/place);
   const double km = kb::distance_km(gazetteer[place], gazetteer[other]);
   set(kInItsArea, inside && !is_country);
   set(kInItsCountry, is_country && same_country);
-  set(kHoldsIt, gazetteer.contains(place, other));
+  set(kHoldsIt, gazetteer.contains(/*outer=*/place, /*inner=*/other));
   set(kSameParent, gazetteer.parent(place) && gazetteer.parent(place) == gazetteer.parent(other));
   set(kSameCountry, same_country);
   set(kSameCategory, gazetteer.category(place) == category);

@@ -54,7 +54,9 @@ std::vector<float> mention_features(const Reading& reading, const Mention& menti
     return std::ranges::count(mention.candidates, tier, match_tier);
   };
 
-  std::vector<float> row(mention.place_probabilities.begin(), mention.place_probabilities.end());
+  std::vector<float> row;
+  for (const float probability : mention.place_probabilities)
+    add(row, probability / std::max(mention.place_probability(), 1e-6F));
   add(row, std::log(mention.key.size()) - 2, mention.key.size() <= 3,
       text::is_lower(reading.text[mention.span.begin]),
       std::ranges::any_of(context, text::is_upper),
@@ -104,6 +106,9 @@ Features local_features(const Reading& reading, const Mention& mention,
         1 - static_cast<float>(kb::edit_distance(key, name)) / letters, key.starts_with(name),
         key.ends_with(name), text::to_lower(place.name) == written,
         article_agrees(before, place.name));
+    const auto meant = static_cast<float>(candidate.uses.meant);
+    const auto not_meant = static_cast<float>(candidate.uses.not_meant);
+    add(row, meant / (meant + not_meant + 1), not_meant / (meant + not_meant + 1));
     add(row, 3 * (candidate.similarity - 0.6F), 5 * (candidate.similarity - best_similarity));
     add(row, (prominence - 4) / 1.5F, (prominence - best_prominence[match_tier(candidate)]) / 1.5F,
         (prominence - std::max(best_prominence[0], best_prominence[1])) / 2, place.country == "FR",
@@ -113,11 +118,11 @@ Features local_features(const Reading& reading, const Mention& mention,
 }
 
 Features confidence_features(const Mention& mention) {
-  const auto& [geoloc, transport, facility] = mention.place_probabilities;
-  const float doubt = std::max(1 - geoloc - transport - facility, 0.0F);
+  const float doubt = std::max(1 - mention.place_probability(), 0.0F);
   Features features;
   for (const Candidate& candidate : mention.candidates) {
     add(features.emplace_back(), candidate.context_logit, doubt, std::log(doubt + 1e-3F) / 4,
+        1 - mention.boundary_probability, std::log(1.001F - mention.boundary_probability) / 4,
         candidate.pair_score.value_or(0) / 4);
   }
   return features;

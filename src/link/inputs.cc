@@ -81,10 +81,10 @@ Part start_of(const text::Passage& passage, size_t max_tokens, int64_t role) {
 
 }  // namespace
 
-std::vector<int64_t> name_hints(const text::Passage& post, const kb::NameIndex& names,
+std::vector<int64_t> name_hints(const text::Passage& post, std::span<const kb::NameRun> names,
                                 const kb::Gazetteer& gazetteer) {
   std::vector<int64_t> of_word(post.words.size(), hint::kNone);
-  for (const kb::NameRun& run : names.scan(post.words)) {
+  for (const kb::NameRun& run : names) {
     const int64_t first = hint::kNameRuns + 2 * name_class(run.best, gazetteer);
     for (size_t word = run.words.begin; word < run.words.end; ++word)
       of_word[word] = first + (word > run.words.begin ? 1 : 0);

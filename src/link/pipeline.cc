@@ -26,6 +26,20 @@ size_t pairs_wanted(const Mention& mention, Rerank rerank) {
   }));
 }
 
+// "Bravo Beauvais !" may be a club or a town. Where the tagger hesitates, the scorer decides.
+bool may_be_place(const Mention& mention) {
+  constexpr float kMinPlaceProbability = 0.05F;
+  return is_place(mention.label) || mention.place_probability() >= kMinPlaceProbability;
+}
+
+void pin(Mention& mention) {
+  mention.place = mention.candidates[0].place;
+  const auto& probabilities = mention.place_probabilities;
+  if (!is_place(mention.label))
+    mention.label =
+        static_cast<Label>(std::ranges::max_element(probabilities) - probabilities.begin());
+}
+
 void rank_by_encoders(Mention& mention) {
   std::vector<float> logits;
   for (const Candidate& candidate : mention.candidates) {
@@ -75,13 +89,13 @@ Reading Pipeline::read(std::string_view text) const {
 std::vector<Reading> Pipeline::retrieve(std::span<const Query> queries) const {
   std::vector<Reading> readings;
   readings.reserve(queries.size());
+  std::vector<std::vector<kb::NameRun>> known_names;
   nn::Batch batch;
   for (const Query& query : queries) {
     const text::Passage& passage = readings.emplace_back(read(query.text)).passage;
-    inputs_.add_post(passage,
-                     query.options.name_lookup ? name_hints(passage, names_, gazetteer_)
-                                               : std::vector(passage.tokens.size(), hint::kNone),
-                     batch);
+    known_names.push_back(query.options.name_lookup ? names_.scan(passage.words)
+                                                    : std::vector<kb::NameRun>());
+    inputs_.add_post(passage, name_hints(passage, known_names.back(), gazetteer_), batch);
   }
   const PostStates states(*network_, batch);
 
@@ -90,12 +104,13 @@ std::vector<Reading> Pipeline::retrieve(std::span<const Query> queries) const {
   size_t first_row = 0;
   for (size_t i = 0; i < readings.size(); ++i) {
     Reading& reading = readings[i];
-    reading.mentions = decode_mentions(reading.text, reading.passage,
-                                       states.tag_scores().subspan(first_row * kTagCount));
+    const auto scores = states.tag_scores().subspan(first_row * kTagCount,
+                                                    reading.passage.tokens.size() * kTagCount);
+    reading.mentions = decode_mentions(reading.text, reading.passage, scores, known_names[i]);
     for (Mention& mention : reading.mentions) {
-      if (!is_place(mention.label)) continue;
+      if (!may_be_place(mention)) continue;
       if (queries[i].options.name_lookup)
-        mention.candidates = named_candidates(mention, names_, gazetteer_);
+        mention.candidates = named_candidates(mention, reading.mentions.size(), names_, gazetteer_);
       places.push_back(&mention);
       place_rows.push_back({first_row + mention.tokens.begin, first_row + mention.tokens.end});
     }
@@ -145,11 +160,13 @@ std::vector<Reading> Pipeline::locate(std::span<const Query> queries) const {
   });
   rerank(requests);
   for_each_mention([&](const Reading&, Mention& mention, const QueryOptions& options) {
-    if (mention.label == Label::kRisknat) mention.hazard = hazard_named(mention.text);
     if (mention.candidates.empty()) return;
     if (mention.candidates[0].pair_score) rank(mention, options);
-    if (mention.candidates[0].probability >= options.min_confidence)
-      mention.place = mention.candidates[0].place;
+    const bool may_pin = options.name_lookup || is_place(mention.label);
+    if (may_pin && mention.candidates[0].probability >= options.min_confidence) pin(mention);
+  });
+  for_each_mention([](const Reading&, Mention& mention, const QueryOptions&) {
+    if (mention.label == Label::kRisknat) mention.hazard = hazard_named(mention.text);
   });
   return readings;
 }

@@ -4,11 +4,15 @@
 
 namespace zouave::link {
 
-std::vector<Candidate> named_candidates(const Mention& mention, const kb::NameIndex& names,
+std::vector<Candidate> named_candidates(const Mention& mention, size_t mentions_in_post,
+                                        const kb::NameIndex& names,
                                         const kb::Gazetteer& gazetteer) {
   constexpr size_t kMaxExact = 250;  // About as many communes begin with "Saint-Martin".
+  constexpr size_t kMinExact = 12;
+  constexpr size_t kExactPerPost = 10'000;
   constexpr size_t kMaxApproximate = 8;
   constexpr float kWellKnownProminence = 4;
+  const size_t max_exact = std::clamp(kExactPerPost / mentions_in_post, kMinExact, kMaxExact);
   std::vector<Candidate> candidates;
   const auto add = [&](std::span<const kb::NameMatch> matches, size_t limit, kb::Form at_best) {
     for (kb::NameMatch match : matches.first(std::min(matches.size(), limit))) {
@@ -17,14 +21,20 @@ std::vector<Candidate> named_candidates(const Mention& mention, const kb::NameIn
         candidates.push_back({.place = match.place, .name = match});
     }
   };
-  add(names.exact(mention.key), kMaxExact, kb::Form::kName);
+  add(names.exact(mention.key), max_exact, kb::Form::kName);
 
   // "stetienne", "La Roya": the abbreviation or the article is not part of the listed name.
   const auto words = text::split_words(text::decode(mention.text));
   if (mention.key.starts_with("st"))
-    add(names.exact("saint" + mention.key.substr(2)), kMaxExact, kb::Form::kAlias);
+    add(names.exact("saint" + mention.key.substr(2)), max_exact, kb::Form::kAlias);
   if (words.size() > 1 && kb::is_article(words[0].key)) {
     add(names.exact(mention.key.substr(words[0].key.size())), kMaxApproximate, kb::Form::kTail);
+  }
+
+  // "Vaux/Seine"
+  if (const size_t slash = mention.text.find('/'); slash != std::string::npos) {
+    add(names.exact(text::name_key(std::string(mention.text).replace(slash, 1, " sur "))),
+        kMaxApproximate, kb::Form::kAlias);
   }
 
   // An exact match with a hamlet does not rule out a typo for a city.

@@ -75,7 +75,9 @@ std::vector<size_t> rank_by_logits(const std::vector<float>& logits,
 
 Scorer Scorer::parse(std::string_view safetensors) {
   const nn::Weights weights = nn::view_safetensors(safetensors);
-  Scorer scorer;
+  const at::Tensor usage = nn::tensor_named(weights, "usage");
+  Scorer scorer{.usage = Usage::from_flat(
+                    {usage.const_data_ptr<int64_t>(), static_cast<size_t>(usage.numel())})};
   for_each_tensor(scorer, [&](const std::string& name, std::vector<float>& values) {
     values = nn::values_of(nn::tensor_named(weights, name));
   });
@@ -83,7 +85,7 @@ Scorer Scorer::parse(std::string_view safetensors) {
 }
 
 std::string Scorer::serialize() const {
-  nn::Weights weights;
+  nn::Weights weights{{"usage", at::tensor(usage.flatten())}};
   for_each_tensor(*this, [&](const std::string& name, const std::vector<float>& values) {
     weights[name] = at::tensor(values);
   });
@@ -105,6 +107,7 @@ std::vector<Features> Scorer::score_alone(Reading& reading, const kb::Gazetteer&
 }
 
 void Scorer::score_in_context(Reading& reading, const kb::Gazetteer& gazetteer) const {
+  usage.recall(reading, gazetteer);
   std::vector<Features> features = score_alone(reading, gazetteer);
   for (size_t i = 0; i < features.size(); ++i) {
     add_context_features(reading, i, gazetteer, features[i]);

@@ -41,6 +41,43 @@ std::vector<size_t> best_tags(std::span<const text::Token> tokens, std::span<con
   return tags;
 }
 
+// The probability that a token continues a mention; 0 past the end.
+float inside_probability(std::span<const float> scores, size_t token) {
+  float probability = 0;
+  for (size_t tag = 0; tag < kTagCount && token * kTagCount < scores.size(); ++tag) {
+    if (is_inside(tag)) probability += std::exp(scores[token * kTagCount + tag]);
+  }
+  return std::min(probability, 1.0F);
+}
+
+// A place that begins a longer known name takes all of it: "Terre-Neuve et Labrador" is one place.
+void complete_names(const text::Passage& passage, std::span<const kb::NameRun> names,
+                    std::vector<size_t>& tags) {
+  size_t token = 0;
+  for (const kb::NameRun& name : names) {
+    const auto is_before = [&](size_t word) {
+      return token < tags.size() &&
+             passage.tokens[token].span.end <= passage.words[word].span.begin;
+    };
+    while (is_before(name.words.begin)) ++token;
+    if (token == tags.size() || name.best.form > kb::Form::kNoArticle ||
+        name.best.word_count != name.words.size())
+      continue;
+    const size_t first_tag = tags[token];
+    if (first_tag == kOutsideTag || is_inside(first_tag) || !is_place(label_of(first_tag)))
+      continue;
+    size_t end = token + 1;
+    while (end < tags.size() &&
+           passage.tokens[end].span.begin < passage.words[name.words.end - 1].span.end)
+      ++end;
+    const auto is_url = [](const text::Token& each) { return each.zone == text::Zone::kUrl; };
+    if ((end < tags.size() && is_inside(tags[end])) ||
+        std::ranges::any_of(std::span(passage.tokens).subspan(token, end - token), is_url))
+      continue;
+    for (size_t i = token + 1; i < end; ++i) tags[i] = first_tag + 1;
+  }
+}
+
 Mention describe(std::u32string_view text, const text::Passage& passage,
                  std::span<const float> scores, text::Span tokens, Label label) {
   Mention mention{
@@ -59,14 +96,18 @@ Mention describe(std::u32string_view text, const text::Passage& passage,
       mention.place_probabilities[place_label] += probability / static_cast<float>(tokens.size());
     }
   }
+  mention.boundary_probability =
+      (1 - inside_probability(scores, tokens.begin)) * (1 - inside_probability(scores, tokens.end));
   return mention;
 }
 
 }  // namespace
 
 std::vector<Mention> decode_mentions(std::u32string_view text, const text::Passage& passage,
-                                     std::span<const float> tag_scores) {
-  const std::vector<size_t> tags = best_tags(passage.tokens, tag_scores);
+                                     std::span<const float> tag_scores,
+                                     std::span<const kb::NameRun> names) {
+  std::vector<size_t> tags = best_tags(passage.tokens, tag_scores);
+  complete_names(passage, names, tags);
   std::vector<Mention> mentions;
   for (size_t begin = 0; begin < tags.size(); ++begin) {
     if (tags[begin] == kOutsideTag || is_inside(tags[begin])) continue;

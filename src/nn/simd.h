@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <numbers>
 
 // Compiles a function for AVX-512, AVX2 and plain x86-64; the loader picks one.
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
@@ -17,7 +18,8 @@ namespace zouave::nn {
 inline float exp_negative(float x) {
   constexpr float kRounder = 12582912.0F;  // Adding 1.5 * 2^23 drops the fraction.
   x = x < -80.0F ? -80.0F : x;
-  const float whole = (x * 1.44269504F + kRounder) - kRounder;
+  const float whole = (x * std::numbers::log2e_v<float> + kRounder) - kRounder;
+  // NOLINTNEXTLINE(modernize-use-std-numbers): ln 2 in two parts, of which the first is exact.
   const float r = x - whole * 0.693359375F + whole * 2.12194440e-4F;
   const float series =
       1 +

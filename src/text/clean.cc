@@ -17,8 +17,9 @@ Character read_character(std::u32string_view text) {
   constexpr size_t kMaxEscapeSize = 10;
   constexpr std::array<std::pair<std::string_view, char32_t>, 6> kEscapes{
       {{"amp", '&'}, {"lt", '<'}, {"gt", '>'}, {"quot", '"'}, {"apos", '\''}, {"nbsp", ' '}}};
-  const size_t end = text[0] == '&' ? text.substr(0, kMaxEscapeSize).find(';') : text.npos;
-  if (end == text.npos) return {text[0], 1};
+  const size_t end =
+      text[0] == '&' ? text.substr(0, kMaxEscapeSize).find(';') : std::u32string_view::npos;
+  if (end == std::u32string_view::npos) return {text[0], 1};
   const std::string name = encode(text.substr(1, end - 1));
   for (const auto& [known, value] : kEscapes) {
     if (name == known) return {value, end + 1};
@@ -58,6 +59,14 @@ bool starts_part_of_tag(char32_t before, char32_t c, char32_t after) {
   return is_upper(c) && (is_lower(before) || (is_upper(before) && is_lower(after)));
 }
 
+// Whether a space goes before the letter or digit `c`. Hyphens and numbers such as "5,4" stay
+// whole.
+bool stands_apart(char32_t before, char32_t c, std::u32string_view rest, bool in_tag) {
+  if (is_word_character(before))
+    return in_tag && starts_part_of_tag(before, c, rest.empty() ? U' ' : rest[0]);
+  return before != '-' && (is_letter(c) || in_tag || before == '(');
+}
+
 }  // namespace
 
 CleanText clean(std::u32string_view text) {
@@ -84,13 +93,9 @@ CleanText clean(std::u32string_view text) {
     at += size;
     if (is_invisible(raw)) continue;
     const char32_t c = in_tag && raw == '_' ? U' ' : plain_form(raw);
-    const char32_t before = last();
     if (is_word_character(c)) {
-      const bool apart =
-          is_word_character(before)
-              ? in_tag && starts_part_of_tag(before, c, at < text.size() ? text[at] : U' ')
-              : before != '-' && (is_letter(c) || in_tag || before == '(');
-      if (apart) push(' ', {source.begin, source.begin}, zone);
+      if (stands_apart(last(), c, text.substr(at), in_tag))
+        push(' ', {source.begin, source.begin}, zone);
     } else if (raw != '_') {
       in_tag = c == '#' || c == '@';
       zone = c == '#' ? Zone::kHashtag : Zone::kProse;

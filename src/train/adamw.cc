@@ -7,9 +7,13 @@
 
 namespace zouave::train {
 
-AdamW::AdamW(nn::Weights& weights, const std::function<double(const std::string&)>& peak_rate,
-             size_t total_steps)
-    : total_steps_(total_steps) {
+double rate_share(size_t step, size_t total_steps) {
+  constexpr double kWarmUpShare = 0.04;
+  const double share_done = static_cast<double>(step + 1) / static_cast<double>(total_steps + 1);
+  return std::min(share_done / kWarmUpShare, (1 - share_done) / (1 - kWarmUpShare));
+}
+
+AdamW::AdamW(nn::Weights& weights, const std::function<double(const std::string&)>& peak_rate) {
   for (auto& [name, value] : weights) {
     if (peak_rate(name) <= 0) continue;
     value.requires_grad_(true);
@@ -20,21 +24,16 @@ AdamW::AdamW(nn::Weights& weights, const std::function<double(const std::string&
   }
 }
 
-void AdamW::update(size_t step) {
-  constexpr double kWarmUpShare = 0.04;
+void AdamW::update(double rate_share) {
   constexpr double kMaxGradientNorm = 1;
   const at::NoGradGuard no_gradients;
-  const double share_done = static_cast<double>(step + 1) / static_cast<double>(total_steps_ + 1);
-  const double schedule =
-      std::min(share_done / kWarmUpShare, (1 - share_done) / (1 - kWarmUpShare));
-
   double squares = 0;
   for (const Parameter& parameter : parameters_) {
     if (const at::Tensor& gradient = parameter.value.grad(); gradient.defined()) {
       squares += gradient.flatten().dot(gradient.flatten()).item<double>();
     }
   }
-  if (!std::isfinite(squares)) throw Error("training diverged at step {}", step);
+  if (!std::isfinite(squares)) throw Error("training diverged; lower the learning rate");
   const double shrink = std::max(std::sqrt(squares) / kMaxGradientNorm, 1.0);
 
   for (const auto& [name, value, peak_rate] : parameters_) {
@@ -42,7 +41,7 @@ void AdamW::update(size_t step) {
     const double decay = value.dim() > 1 ? 0.05 : 0;
     at::_fused_adamw_({value}, {value.grad().contiguous()}, {state_["mean/" + name]},
                       {state_["square/" + name]}, {}, {state_["steps/" + name].add_(1)},
-                      peak_rate * schedule, 0.9, 0.99, decay, 1e-8, false, false,
+                      peak_rate * rate_share, 0.9, 0.99, decay, 1e-8, false, false,
                       at::full({1}, shrink, value.options()));
     value.mutable_grad().reset();
   }

@@ -11,11 +11,10 @@ namespace zouave::train {
 namespace {
 
 GoldMention parse_mention(const nlohmann::json& json) {
-  const std::string label = json.at("label");
-  const auto* name = std::ranges::find(link::kLabelNames, label);
-  if (name == link::kLabelNames.end()) throw Error("unknown label {}", label);
-  GoldMention mention{.span = {json.value<size_t>("start", 0), json.at("end")},
-                      .label = static_cast<link::Label>(name - link::kLabelNames.begin())};
+  const std::string name = json.at("label");
+  const auto label = link::label_named(name);
+  if (!label) throw Error("unknown label {}", name);
+  GoldMention mention{.span = {json.value<size_t>("start", 0), json.at("end")}, .label = *label};
   if (json.contains("entity"))
     mention.entity = json["entity"].is_null() ? "" : json["entity"].get<std::string>();
   return mention;

@@ -101,13 +101,14 @@ void Generator::fill(const std::string& slot, Draft& draft) const {
     draft.append_mention(draft.agree_with(casual_name(gazetteer_[place], draft.random)),
                          label_for(gazetteer_.category(place)), gazetteer_[place].id);
   };
-  const auto label = std::ranges::find(link::kLabelNames, slot.substr(0, slot.find(':')));
-  if (label != link::kLabelNames.end()) {
+  if (const size_t colon = slot.find(':'); colon != std::string::npos) {
     Draft inner{draft.random, draft.place, {}};
-    expand(std::string_view(slot).substr(label->size() + 1), inner);
-    const auto kind = static_cast<link::Label>(label - link::kLabelNames.begin());
-    draft.append_mention(text::encode(inner.post.text), kind,
-                         link::is_place(kind) ? std::optional<std::string>("") : std::nullopt);
+    expand(std::string_view(slot).substr(colon + 1), inner);
+    const auto label = link::label_named(slot.substr(0, colon));
+    const auto entity =
+        label && link::is_place(*label) ? std::optional<std::string>("") : std::nullopt;
+    draft.append_mention(text::encode(inner.post.text), label.value_or(link::Label::kGeoloc),
+                         entity);
   } else if (templates_.contains(slot)) {
     expand(draft.random.pick(templates_.at(slot)), draft);
   } else if (slot == "namesake") {
@@ -173,6 +174,10 @@ LabelledPost Generator::trap(Random& random) const {
   return write("trap", random_town(random), random);
 }
 
+LabelledPost Generator::lure(Random& random) const {
+  return write("lure", random_town(random), random);
+}
+
 LabelledPost Generator::relocated(const LabelledPost& post, Random& random) const {
   const auto centre = random_town(random);
   const auto department = centre ? gazetteer_.parent(*centre) : std::nullopt;
@@ -185,8 +190,8 @@ LabelledPost Generator::relocated(const LabelledPost& post, Random& random) cons
     const Category category = gazetteer_.category(*place);
     if (category != Category::kCommune && category != Category::kDepartment) return post;
     const bool is_town = category == Category::kCommune;
-    moves.emplace(*place,
-                  !is_town ? *department : (has_town ? neighbour(*centre, random) : *centre));
+    const PlaceIndex town = is_town && has_town ? neighbour(*centre, random) : *centre;
+    moves.emplace(*place, is_town ? town : *department);
     has_town = has_town || is_town;
   }
   if (!has_town) return post;

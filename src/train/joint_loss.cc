@@ -35,6 +35,23 @@ int64_t position_in(std::vector<PlaceIndex>& places, PlaceIndex place) {
   return position;
 }
 
+std::vector<nn::Rows> rows_of(const std::vector<LinkExample>& examples) {
+  std::vector<nn::Rows> rows;
+  for (const LinkExample& example : examples) {
+    rows.push_back({example.first_row + static_cast<int64_t>(example.tokens.begin),
+                    example.first_row + static_cast<int64_t>(example.tokens.end)});
+  }
+  return rows;
+}
+
+// Judged from the mention's words alone. Picking the retriever's mistakes instead would teach the
+// cross-encoder that the likelier place is always wrong.
+bool is_hard(const LinkExample& example, const kb::NameIndex& names) {
+  return std::ranges::count_if(names.exact(example.key), [](const kb::NameMatch& match) {
+           return match.form <= kb::Form::kAlias;
+         }) != 1;
+}
+
 // For each example, wrong places that are hard to tell from the right one, hardest first.
 std::vector<std::vector<PlaceIndex>> wrong_places(const JointLoss& loss,
                                                   const std::vector<LinkExample>& examples,
@@ -92,22 +109,23 @@ Losses JointLoss::operator()(Lesson lesson, Random& random) const {
   random.shuffle(examples);
   std::erase_if(examples,
                 [&](const LinkExample& example) { return !example.place && random.chance(0.6); });
+  if (lesson.is_finishing) {
+    std::ranges::stable_partition(
+        examples, [&](const LinkExample& example) { return is_hard(example, names); });
+  }
   examples.resize(std::min(examples.size(), kLinksPerStep));
   examples.insert(examples.end(), lesson.tour.begin(), lesson.tour.end());
-  std::vector<nn::Rows> mention_rows;
   std::vector<int64_t> linked;
   std::vector<int64_t> answers;
   std::vector<PlaceIndex> places;
-  for (const LinkExample& example : examples) {
-    if (example.place) {
-      linked.push_back(std::ssize(mention_rows));
-      answers.push_back(position_in(places, *example.place));
+  for (int64_t i = 0; i < std::ssize(examples); ++i) {
+    if (const auto place = examples[i].place) {
+      linked.push_back(i);
+      answers.push_back(position_in(places, *place));
     }
-    mention_rows.push_back({example.first_row + static_cast<int64_t>(example.tokens.begin),
-                            example.first_row + static_cast<int64_t>(example.tokens.end)});
   }
   if (linked.empty()) return losses;
-  const at::Tensor mentions = network.mention_vectors(states, mention_rows);
+  const at::Tensor mentions = network.mention_vectors(states, rows_of(examples));
   const auto wrong = wrong_places(*this, examples, mentions, random);
   for (size_t i = 0; i < std::min(kWrongPlacesPerStep, linked.size()); ++i) {
     const auto& choices = wrong[i % 3 == 2 ? linked[linked.size() - i] : linked[i]];
@@ -121,8 +139,8 @@ Losses JointLoss::operator()(Lesson lesson, Random& random) const {
     entity_rows.push_back({first, first + inputs.add_entity(place, batch)});
   }
   std::vector<int64_t> pair_answers;
-  for (size_t i = 0; place_vectors.defined() && i < std::min(kRerankedPerStep, examples.size());
-       ++i) {
+  const size_t reranked = lesson.is_finishing ? kLinksPerStep : kRerankedPerStep;
+  for (size_t i = 0; place_vectors.defined() && i < std::min(reranked, examples.size()); ++i) {
     if (wrong[i].size() > 1)
       pair_answers.push_back(add_pairs(inputs, lesson, examples[i], wrong[i], random, batch));
   }

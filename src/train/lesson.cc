@@ -23,36 +23,48 @@ text::Span tokens_of(const text::Passage& passage, text::Span span) {
 }  // namespace
 
 Curriculum::Curriculum(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer,
-                       const kb::NameIndex& names, const text::Tokenizer& tokenizer,
-                       size_t total_steps, uint64_t seed)
+                       const kb::NameIndex& names, const text::Tokenizer& tokenizer, Plan plan,
+                       uint64_t seed)
     : posts_(posts),
       gazetteer_(gazetteer),
       names_(names),
       tokenizer_(tokenizer),
       generator_(gazetteer),
-      total_steps_(total_steps),
+      plan_(plan),
       tour_(gazetteer.size()) {
   Random random(seed, UINT32_MAX);
   std::vector<size_t> epoch(posts.size());
   std::iota(epoch.begin(), epoch.end(), 0);
-  while (post_order_.size() < total_steps * kPostsPerStep) {
-    random.shuffle(epoch);
-    post_order_.insert(post_order_.end(), epoch.begin(), epoch.end());
-  }
+  const auto order_posts_until = [&](size_t step) {
+    while (post_order_.size() < step * kPostsPerStep) {
+      random.shuffle(epoch);
+      post_order_.insert(post_order_.end(), epoch.begin(), epoch.end());
+    }
+  };
+  order_posts_until(plan.main_steps);
   std::iota(tour_.begin(), tour_.end(), 0);
   random.shuffle(tour_);
-  tour_.resize(std::min(tour_.size(), total_steps * kMaxTourPlacesPerStep));
+  tour_.resize(std::min(tour_.size(), plan.main_steps * kMaxTourPlacesPerStep));
+  order_posts_until(plan.total_steps());
 }
 
 Lesson Curriculum::lesson(size_t step, Random& random) const {
-  Lesson lesson;
+  Lesson lesson{.is_finishing = step >= plan_.main_steps};
   for (size_t i = step * kPostsPerStep; i < (step + 1) * kPostsPerStep; ++i) {
     const LabelledPost& post = posts_[post_order_[i]];
     add(random.chance(0.35) ? generator_.relocated(post, random) : post, 1, random, lesson);
   }
   add(generator_.trap(random), 1, random, lesson);
-  for (size_t i = step * tour_.size() / total_steps_; i < (step + 1) * tour_.size() / total_steps_;
-       ++i) {
+  if (lesson.is_finishing) {
+    for (int i = 0; i < 2; ++i) {
+      add(generator_.lure(random), 1, random, lesson);
+      add(generator_.about(generator_.random_town(random).value_or(0), random), 1, random, lesson);
+    }
+    add(generator_.about(random.pick(tour_), random), kGeneratedWeight, random, lesson);
+    return lesson;
+  }
+  for (size_t i = step * tour_.size() / plan_.main_steps;
+       i < (step + 1) * tour_.size() / plan_.main_steps; ++i) {
     add(generator_.about(tour_[i], random), kGeneratedWeight, random, lesson);
     const auto subject = std::ranges::find(lesson.links, tour_[i], &LinkExample::place);
     if (subject == lesson.links.end()) continue;
@@ -66,7 +78,7 @@ void Curriculum::add(const LabelledPost& written, float weight, Random& random,
                      Lesson& lesson) const {
   const LabelledPost post = random.chance(0.25) ? degraded(written, random) : written;
   const text::Passage& passage = lesson.posts.emplace_back(tokenizer_.read(post.text));
-  std::vector<int64_t> hints = link::name_hints(passage, names_, gazetteer_);
+  std::vector<int64_t> hints = link::name_hints(passage, names_.scan(passage.words), gazetteer_);
   const size_t first_row = lesson.tags.size();
   lesson.tags.resize(first_row + passage.tokens.size(), link::kOutsideTag);
   lesson.tag_weights.resize(lesson.tags.size(), weight);
@@ -84,7 +96,7 @@ void Curriculum::add(const LabelledPost& written, float weight, Random& random,
     if (tokens.size() == 0 || !mention.entity) continue;
     lesson.links.push_back(
         {lesson.posts.size() - 1, tokens, static_cast<int64_t>(first_row),
-         gazetteer_.find(*mention.entity),
+         gazetteer_.find(mention.entity.value_or("")),
          text::name_key(text::encode(post.text.substr(mention.span.begin, mention.span.size())))});
   }
   link::Inputs(tokenizer_, gazetteer_).add_post(passage, hints, lesson.batch);

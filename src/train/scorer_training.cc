@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sample.h"
 #include "zouave/base/error.h"
 #include "zouave/base/parallel.h"
 #include "zouave/train/evaluation.h"
@@ -13,20 +14,6 @@
 
 namespace zouave::train {
 namespace {
-
-// Labelled posts beside the pipeline's readings of them.
-struct Sample {
-  std::vector<LabelledPost> posts;
-  std::vector<link::Reading> readings;
-};
-
-// The id that a found mention should link to: "" for none, nothing if the labels do not tell.
-std::optional<std::string> right_id(const LabelledPost& post, const link::Mention& mention) {
-  const auto gold = std::ranges::find_if(post.mentions, [&](const GoldMention& each) {
-    return link::is_place(each.label) && each.span.overlaps(mention.span);
-  });
-  return gold == post.mentions.end() ? "" : gold->entity;
-}
 
 std::vector<Choice> choices_of(
     Sample& sample, const kb::Gazetteer& gazetteer,
@@ -70,25 +57,13 @@ std::vector<LabelledPost> varied(const std::vector<LabelledPost>& posts,
         }))
       continue;
     add(post);
+    out.back().id = text::encode(post.text);
     const auto town = generator.random_town(random);
     if (town && random.chance(0.3)) add(generator.about(*town, random));
     if (random.chance(0.05))
       add(generator.about(static_cast<kb::PlaceIndex>(random.below(gazetteer.size())), random));
   }
   return out;
-}
-
-// Takes the right place away from a few mentions of small places, to teach "none of these".
-void withhold_places(Sample& sample, const kb::Gazetteer& gazetteer, Random& random) {
-  constexpr float kMaxProminence = 3.7F;
-  for (size_t i = 0; i < sample.posts.size(); ++i) {
-    for (link::Mention& mention : sample.readings[i].mentions) {
-      const auto place = gazetteer.find(right_id(sample.posts[i], mention).value_or(""));
-      if (!place || gazetteer.prominence(*place) > kMaxProminence || !random.chance(0.04)) continue;
-      std::erase_if(mention.candidates,
-                    [&](const link::Candidate& candidate) { return candidate.place == *place; });
-    }
-  }
 }
 
 void rerank_all(Sample& sample, const link::Pipeline& pipeline, size_t threads) {
@@ -108,26 +83,27 @@ void rerank_all(Sample& sample, const link::Pipeline& pipeline, size_t threads) 
 
 link::Scorer train_scorer(const std::vector<LabelledPost>& posts, const link::Pipeline& pipeline,
                           uint64_t seed, size_t threads) {
-  const kb::Gazetteer& gazetteer = pipeline.gazetteer();
   Random random(seed, 0);
   Sample taught;
   Sample held_out;
   for (const LabelledPost& post : posts)
     (is_held_out(post) ? held_out : taught).posts.push_back(post);
-  taught.posts = varied(taught.posts, gazetteer, random);
+  taught.posts = varied(taught.posts, pipeline.gazetteer(), random);
   for (Sample* sample : {&taught, &held_out}) {
     sample->readings = read_all(sample->posts, {}, threads,
                                 [&](auto queries) { return pipeline.retrieve(queries); });
   }
-  withhold_places(taught, gazetteer, random);
+  drop_tagging_errors(taught);
+  link::Scorer scorer{.usage = learn_usage(taught, pipeline.gazetteer())};
+  const kb::Gazetteer gazetteer = vary_gazetteer(taught, pipeline.gazetteer(), random);
 
   spdlog::info("Fitting the scorer on {} posts, and calibrating it on {}", taught.posts.size(),
                held_out.posts.size());
-  const FitOptions deep{.hidden_units = 48,
-                        .steps = std::clamp<size_t>(taught.posts.size() / 5, 200, 3000),
+  const FitOptions deep{.members = 3,
+                        .hidden_units = 24,
+                        .steps = std::clamp<size_t>(taught.posts.size() / 8, 200, 2000),
                         .rate = 1e-2,
                         .seed = seed};
-  link::Scorer scorer;
   const auto local =
       for_each_mention([&](const link::Reading& reading, const link::Mention& mention) {
         return link::local_features(reading, mention, gazetteer);

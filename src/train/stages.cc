@@ -36,6 +36,7 @@ std::vector<link::Reading> run(const Stage& stage, const link::Pipeline& pipelin
   std::vector<link::Pipeline::Pairs> all;
   for (link::Reading& reading : readings) {
     for (link::Mention& mention : reading.mentions) {
+      if (!link::is_place(mention.label)) mention.candidates.clear();
       stage.select(mention.candidates);
       mention.candidates.resize(std::min(mention.candidates.size(), link::kTopCandidates));
       if (!mention.candidates.empty())

@@ -81,28 +81,28 @@ class Trainer {
         model_(starting_model(posts, gazetteer, options)),
         tokenizer_(model_.tokenizer, model_.vocabulary),
         inputs_(tokenizer_, gazetteer),
-        curriculum_(posts, gazetteer, names_, tokenizer_, options.steps, options.seed),
+        curriculum_(posts, gazetteer, names_, tokenizer_, plan_, options.seed),
         optimizer_(
             model_.weights,
-            [&](const std::string& name) { return options.learning_rate * rate_factor(name); },
-            options.steps),
+            [&](const std::string& name) { return options.learning_rate * rate_factor(name); }),
         settings_(at::tensor(std::vector<int64_t>{
             static_cast<int64_t>(options.seed), static_cast<int64_t>(options.steps), options.layers,
             std::ssize(posts), static_cast<int64_t>(gazetteer.size())})) {}
 
   void run() {
     const size_t first_step = resume();
-    Progress progress("Training", options_.steps, first_step);
+    Progress progress("Training", plan_.total_steps(), first_step);
     at::Tensor recent = at::zeros({3});
-    for (size_t step = first_step; step < options_.steps; ++step) {
+    for (size_t step = first_step; step < plan_.total_steps(); ++step) {
       // The retriever's mistakes teach something only once it has learned a little.
-      if (step == options_.steps * 3 / 10 || step == options_.steps * 13 / 20) embed_places();
+      const size_t main = plan_.main_steps;
+      if (step == main * 3 / 10 || step == main * 13 / 20 || step == main) embed_places();
       recent = at::lerp(recent, learn(step),
                         std::max(0.03, 1.0 / static_cast<double>(step - first_step + 1)));
       progress.advance(1, std::format("(losses: tags {:.3f}, retrieval {:.3f}, pairs {:.3f})",
                                       recent[0].item<float>(), recent[1].item<float>(),
                                       recent[2].item<float>()));
-      if ((step + 1) % options_.steps_per_checkpoint == 0 || step + 1 == options_.steps)
+      if ((step + 1) % options_.steps_per_checkpoint == 0 || step + 1 == plan_.total_steps())
         save_checkpoint(step + 1);
     }
     save_bundle(model_.weights, unrounded_folder(options_));
@@ -110,7 +110,7 @@ class Trainer {
   }
 
  private:
-  Losses losses_at(size_t step, const nn::Runtime& runtime) const {
+  [[nodiscard]] Losses losses_at(size_t step, const nn::Runtime& runtime) const {
     Random random(options_.seed, step);
     at::manual_seed(random.below(UINT32_MAX));
     const nn::Network network(model_.weights, model_.config, runtime);
@@ -120,9 +120,12 @@ class Trainer {
 
   at::Tensor learn(size_t step) {
     const Losses losses = losses_at(step, {options_.precision, options_.device, kDropout});
-    (losses.tagging + kRetrievalWeight * losses.retrieval + kRerankingWeight * losses.reranking)
+    const bool is_finishing = step >= plan_.main_steps;
+    (losses.tagging + kRetrievalWeight * losses.retrieval +
+     kRerankingWeight * (is_finishing ? 2 : 1) * losses.reranking)
         .backward();
-    optimizer_.update(step);
+    optimizer_.update(is_finishing ? rate_share(step - plan_.main_steps, plan_.finishing_steps) / 2
+                                   : rate_share(step, plan_.main_steps));
     return at::stack({losses.tagging, losses.retrieval, losses.reranking}).detach().cpu();
   }
 
@@ -137,7 +140,7 @@ class Trainer {
             .view({-1, kEmbeddingWidth});
   }
 
-  nn::Weights rounded_weights() const {
+  [[nodiscard]] nn::Weights rounded_weights() const {
     constexpr size_t kCalibrationSteps = 8;
     const at::NoGradGuard no_gradients;
     nn::Weights peaks;
@@ -146,8 +149,8 @@ class Trainer {
       peaks[name] = peaks.contains(name) ? at::maximum(peaks[name], peak) : peak;
     };
     for (size_t step = 0; step < std::min(kCalibrationSteps, options_.steps); ++step) {
-      losses_at(step,
-                {.precision = options_.precision, .device = options_.device, .observer = observe});
+      std::ignore = losses_at(
+          step, {.precision = options_.precision, .device = options_.device, .observer = observe});
     }
     nn::Weights weights = model_.weights;
     for (const auto& [name, peak] : peaks)
@@ -202,6 +205,7 @@ class Trainer {
   }
 
   const TrainOptions& options_;
+  Plan plan_{options_.steps, options_.finishing_steps};
   const kb::Gazetteer& gazetteer_;
   kb::NameIndex names_;
   BaseModel model_;

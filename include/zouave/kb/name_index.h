@@ -28,8 +28,8 @@ class NameIndex {
   /// The places that have `key` as a name or a short form: surest form first, then most prominent.
   [[nodiscard]] std::span<const NameMatch> exact(std::string_view key) const;
 
-  /// The places whose name is `key` but for a typo or its last letters.
-  [[nodiscard]] std::vector<NameMatch> approximate(std::string_view key) const;
+  /// The places whose name is the key `written` but for a typo or its last letters.
+  [[nodiscard]] std::vector<NameMatch> approximate(std::string_view written) const;
 
   /// The longest names in `words`, from left to right.
   [[nodiscard]] std::vector<NameRun> scan(std::span<const text::Word> words) const;

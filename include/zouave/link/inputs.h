@@ -30,7 +30,7 @@ constexpr int32_t kMarkerCount = 3;
 constexpr size_t kWindowTokens = 128;
 
 /// For each token, whether it is part of a name that the gazetteer knows, and of which class.
-std::vector<int64_t> name_hints(const text::Passage& post, const kb::NameIndex& names,
+std::vector<int64_t> name_hints(const text::Passage& post, std::span<const kb::NameRun> names,
                                 const kb::Gazetteer& gazetteer);
 
 /// Writes the three encoders' inputs, the same way for training and inference. Its arguments must

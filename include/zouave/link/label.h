@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace zouave::link {
@@ -23,6 +25,12 @@ constexpr std::array<std::string_view, 9> kLabelNames{
     "GEOLOC", "TRANSPORT", "FACILITY", "RISKNAT", "DAMAGES", "PERSON", "ORG", "EVENT", "OTHER"};
 
 constexpr std::string_view name_of(Label label) { return kLabelNames[static_cast<size_t>(label)]; }
+constexpr std::optional<Label> label_named(std::string_view name) {
+  const auto* found = std::ranges::find(kLabelNames, name);
+  return found == kLabelNames.end()
+             ? std::nullopt
+             : std::optional(static_cast<Label>(found - kLabelNames.begin()));
+}
 constexpr bool is_place(Label label) { return label <= Label::kFacility; }
 
 /// BIO tags: outside, then the B and I of each label.

@@ -13,11 +13,18 @@ namespace zouave::link {
 /// How many candidates the dense search returns, and the cross-encoder reads at most.
 constexpr size_t kTopCandidates = 10;
 
+/// How often training posts meant a place by a name, and how often they did not.
+struct Uses {
+  int64_t meant = 0;
+  int64_t not_meant = 0;
+};
+
 struct Candidate {
   kb::PlaceIndex place = 0;
   std::optional<kb::NameMatch> name;  ///< How the mention spells it, if it does.
   std::optional<size_t> dense_rank;   ///< If FAISS returned it.
   float similarity = 0;
+  Uses uses;
   std::optional<float> pair_score;  ///< If the cross-encoder read it.
   float context_logit = 0;          ///< The scorer's opinion before reranking and calibration.
   float probability = 0;
@@ -36,9 +43,14 @@ struct Mention {
   std::string key;  ///< The folded words.
   /// The tagger's probability for each of the three place labels.
   std::array<float, 3> place_probabilities{};
+  float boundary_probability = 0;  ///< The tagger's, that the mention begins and ends right there.
   std::vector<Candidate> candidates;    ///< Best first.
   std::optional<kb::PlaceIndex> place;  ///< The first candidate, if it is trusted.
   std::optional<Concept> hazard;
+
+  [[nodiscard]] float place_probability() const {
+    return place_probabilities[0] + place_probabilities[1] + place_probabilities[2];
+  }
 };
 
 /// What the pipeline makes of one post.

@@ -5,9 +5,10 @@
 
 namespace zouave::link {
 
-/// The places that a mention's words can name, exactly or nearly, surest first.
-std::vector<Candidate> named_candidates(const Mention& mention, const kb::NameIndex& names,
-                                        const kb::Gazetteer& gazetteer);
+/// The places that a mention's words can name, exactly or nearly, surest first. A post with very
+/// many mentions gets fewer for each, which bounds the scorer's time and memory.
+std::vector<Candidate> named_candidates(const Mention& mention, size_t mentions_in_post,
+                                        const kb::NameIndex& names, const kb::Gazetteer& gazetteer);
 
 /// Appends the dense search's places that are not candidates yet, and gives all their similarity.
 void add_dense_candidates(std::span<const kb::Neighbour> neighbours,

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "zouave/link/features.h"
+#include "zouave/link/usage.h"
 
 namespace zouave::link {
 
@@ -19,6 +20,7 @@ struct Perceptron {
 
 /// Turns candidates into probabilities, and sorts them by it. Thread-safe.
 struct Scorer {
+  Usage usage;
   Perceptron alone;       ///< Each mention by itself, to learn what the others probably are.
   Perceptron in_context;  ///< Each mention among the others.
   Perceptron calibrated;

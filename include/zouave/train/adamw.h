@@ -6,16 +6,18 @@
 
 namespace zouave::train {
 
-/// AdamW with clipping and a rate that warms up, then falls to zero. It calls libtorch's fused
+/// A share of the peak rate that warms up, then falls to zero. Steps count from 0.
+double rate_share(size_t step, size_t total_steps);
+
+/// AdamW with clipping. It calls libtorch's fused
 /// kernel, which the C++ optimiser classes do not.
 class AdamW {
  public:
   /// Trains the tensors to which `peak_rate` gives a rate above zero.
-  AdamW(nn::Weights& weights, const std::function<double(const std::string&)>& peak_rate,
-        size_t total_steps);
+  AdamW(nn::Weights& weights, const std::function<double(const std::string&)>& peak_rate);
 
-  /// Applies and clears the gradients of step `step`, counted from 0.
-  void update(size_t step);
+  /// Applies and clears the gradients at a share of the peak rates.
+  void update(double rate_share);
 
   /// The moments, to save or to overwrite in place.
   [[nodiscard]] const nn::Weights& state() const { return state_; }
@@ -28,7 +30,6 @@ class AdamW {
   };
   std::vector<Parameter> parameters_;
   nn::Weights state_;
-  size_t total_steps_;
 };
 
 }  // namespace zouave::train

@@ -20,6 +20,9 @@ class Generator {
   /// A post with a word that only looks like a place.
   [[nodiscard]] LabelledPost trap(Random& random) const;
 
+  /// A harder one: the word may stand beside the place, or inside another name.
+  [[nodiscard]] LabelledPost lure(Random& random) const;
+
   /// The post moved to another department, if its places allow that; else the post itself.
   [[nodiscard]] LabelledPost relocated(const LabelledPost& post, Random& random) const;
 

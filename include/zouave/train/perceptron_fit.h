@@ -8,11 +8,11 @@ namespace zouave::train {
 struct Choice {
   link::Features features;
   std::optional<size_t> answer;  ///< Absent for "none of these".
-  float weight = 1;
 };
 
 struct FitOptions {
-  int64_t hidden_units = 0;
+  size_t members = 1;  ///< Fitted apart and averaged, which steadies the answers on rare cases.
+  int64_t hidden_units = 0;  ///< Of each member.
   size_t steps = 0;
   double rate = 0;
   uint64_t seed = 0;

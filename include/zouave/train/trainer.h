@@ -19,6 +19,7 @@ struct TrainOptions {
   std::filesystem::path cache;
   int64_t layers = 4;
   size_t steps = 5000;
+  size_t finishing_steps = 900;  ///< After those, on the hardest mentions.
   size_t steps_per_checkpoint = 200;
   double learning_rate = 1.5e-4;  ///< At its peak.
   uint64_t seed = 1;
