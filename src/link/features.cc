@@ -42,14 +42,21 @@ bool article_agrees(std::string_view before, std::string_view name) {
          (name.starts_with("La ") && before == "la") || (name.starts_with("L'") && before == "l");
 }
 
+bool has_capitals_nearby(const Reading& reading, const Mention& mention) {
+  constexpr size_t kCharactersEachSide = 60;
+  const size_t begin = mention.span.begin - std::min(mention.span.begin, kCharactersEachSide);
+  return std::ranges::any_of(
+      std::u32string_view(reading.text).substr(begin, 2 * kCharactersEachSide), text::is_upper);
+}
+
+// The word before the mention and its article.
+std::string_view lead_word(const Reading& reading, const Mention& mention) {
+  return word_before(reading, mention, kb::is_article(word_before(reading, mention, 1)) ? 2 : 1);
+}
+
 std::vector<float> mention_features(const Reading& reading, const Mention& mention) {
-  constexpr size_t kCaseContextCharacters = 60;
   const std::string_view before = word_before(reading, mention, 1);
-  const std::string_view lead = kb::is_article(before) ? word_before(reading, mention, 2) : before;
-  const size_t context_begin =
-      mention.span.begin - std::min(mention.span.begin, kCaseContextCharacters);
-  const auto context =
-      std::u32string_view(reading.text).substr(context_begin, 2 * kCaseContextCharacters);
+  const std::string_view lead = lead_word(reading, mention);
   const auto has_tier = [&](size_t tier) {
     return std::ranges::count(mention.candidates, tier, match_tier);
   };
@@ -58,8 +65,7 @@ std::vector<float> mention_features(const Reading& reading, const Mention& menti
   for (const float probability : mention.place_probabilities)
     add(row, probability / std::max(mention.place_probability(), 1e-6F));
   add(row, std::log(mention.key.size()) - 2, mention.key.size() <= 3,
-      text::is_lower(reading.text[mention.span.begin]),
-      std::ranges::any_of(context, text::is_upper),
+      text::is_lower(reading.text[mention.span.begin]), has_capitals_nearby(reading, mention),
       reading.passage.tokens[mention.tokens.begin].zone == text::Zone::kHashtag);
   add(row, kb::is_article(before), is_one_of(before, {"du", "au"}),
       is_one_of(before, {"les", "aux", "des"}), before == "a", before == "en",
@@ -117,13 +123,17 @@ Features local_features(const Reading& reading, const Mention& mention,
   return features;
 }
 
-Features confidence_features(const Mention& mention) {
+Features confidence_features(const Reading& reading, const Mention& mention) {
   const float doubt = std::max(1 - mention.place_probability(), 0.0F);
+  // The tagger's usual mistakes: the town in "abattoir de Guillestre", and "la côte argentine".
+  const bool follows_of = is_one_of(lead_word(reading, mention), {"de", "d", "du"});
+  const bool lacks_capital =
+      text::is_lower(reading.text[mention.span.begin]) && has_capitals_nearby(reading, mention);
   Features features;
   for (const Candidate& candidate : mention.candidates) {
     add(features.emplace_back(), candidate.context_logit, doubt, std::log(doubt + 1e-3F) / 4,
         1 - mention.boundary_probability, std::log(1.001F - mention.boundary_probability) / 4,
-        candidate.pair_score.value_or(0) / 4);
+        follows_of, lacks_capital, candidate.pair_score.value_or(0) / 4);
   }
   return features;
 }

@@ -146,8 +146,8 @@ std::vector<Reading> Pipeline::locate(std::span<const Query> queries) const {
       for (Mention& mention : readings[i].mentions) visit(readings[i], mention, queries[i].options);
     }
   };
-  const auto rank = [&](Mention& mention, const QueryOptions& options) {
-    options.name_lookup ? scorer().calibrate(mention) : rank_by_encoders(mention);
+  const auto rank = [&](const Reading& reading, Mention& mention, const QueryOptions& options) {
+    options.name_lookup ? scorer().calibrate(reading, mention) : rank_by_encoders(mention);
   };
 
   for (size_t i = 0; i < readings.size(); ++i) {
@@ -155,13 +155,13 @@ std::vector<Reading> Pipeline::locate(std::span<const Query> queries) const {
   }
   std::vector<Pairs> requests;
   for_each_mention([&](const Reading& reading, Mention& mention, const QueryOptions& options) {
-    rank(mention, options);
+    rank(reading, mention, options);
     requests.push_back({&reading, &mention, pairs_wanted(mention, options.rerank)});
   });
   rerank(requests);
-  for_each_mention([&](const Reading&, Mention& mention, const QueryOptions& options) {
+  for_each_mention([&](const Reading& reading, Mention& mention, const QueryOptions& options) {
     if (mention.candidates.empty()) return;
-    if (mention.candidates[0].pair_score) rank(mention, options);
+    if (mention.candidates[0].pair_score) rank(reading, mention, options);
     const bool may_pin = options.name_lookup || is_place(mention.label);
     if (may_pin && mention.candidates[0].probability >= options.min_confidence) pin(mention);
   });

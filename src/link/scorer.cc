@@ -122,10 +122,10 @@ void Scorer::score_in_context(Reading& reading, const kb::Gazetteer& gazetteer) 
   }
 }
 
-void Scorer::calibrate(Mention& mention) const {
+void Scorer::calibrate(const Reading& reading, Mention& mention) const {
   const bool was_reranked = !mention.candidates.empty() && mention.candidates[0].pair_score;
   std::vector<float> logits =
-      logits_of(was_reranked ? reranked : calibrated, confidence_features(mention));
+      logits_of(was_reranked ? reranked : calibrated, confidence_features(reading, mention));
   for (size_t i = 0; i < logits.size(); ++i) {
     if (was_reranked && !mention.candidates[i].pair_score) logits[i] = -INFINITY;
   }

@@ -118,9 +118,7 @@ link::Scorer train_scorer(const std::vector<LabelledPost>& posts, const link::Pi
   scorer.in_context = fit_perceptron(choices_of(taught, gazetteer, in_context), deep);
 
   const FitOptions linear{.steps = 1000, .rate = 5e-2, .seed = seed};
-  const auto confidence = for_each_mention([](const link::Reading&, const link::Mention& mention) {
-    return link::confidence_features(mention);
-  });
+  const auto confidence = for_each_mention(link::confidence_features);
   for (link::Reading& reading : held_out.readings) scorer.score_in_context(reading, gazetteer);
   scorer.calibrated = fit_perceptron(choices_of(held_out, gazetteer, confidence), linear);
   rerank_all(held_out, pipeline, threads);

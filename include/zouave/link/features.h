@@ -17,6 +17,6 @@ void add_context_features(const Reading& reading, size_t mention_index,
 
 /// The few numbers behind the final confidence: the scorer's logit, the tagger's certainty and,
 /// where there is one, the cross-encoder's score.
-Features confidence_features(const Mention& mention);
+Features confidence_features(const Reading& reading, const Mention& mention);
 
 }  // namespace zouave::link

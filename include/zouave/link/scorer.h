@@ -35,7 +35,7 @@ struct Scorer {
   /// Sets every candidate's `context_logit`, and keeps each mention's kTopCandidates.
   void score_in_context(Reading& reading, const kb::Gazetteer& gazetteer) const;
   /// Sets the final probabilities. If some candidates have a pair score, the others get 0.
-  void calibrate(Mention& mention) const;
+  void calibrate(const Reading& reading, Mention& mention) const;
 };
 
 /// Sets the candidates' probabilities to the softmax of `logits` and 0, and sorts them. Returns
