@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.28)
 project(zouave VERSION 0.1.0 LANGUAGES C CXX)
 
-option(ZOUAVE_WITH_CUDA "Use the FAISS GPU index; libtorch and FAISS must be CUDA builds" OFF)
+option(ZOUAVE_WITH_CUDA "Build FAISS with its GPU index; libtorch must be a CUDA build" OFF)
+set(ZOUAVE_CUDA_ARCHITECTURES 70 CACHE STRING "For FAISS. Newer cards compile its PTX at first use")
 option(ZOUAVE_BUILD_TESTS "Add the targets zouave_tests and zouave_benchmark" ${PROJECT_IS_TOP_LEVEL})
 set(ZOUAVE_DEFAULT_MODEL ${PROJECT_SOURCE_DIR}/models/zouave-1 CACHE PATH "The default of --model")
 
@@ -29,25 +30,28 @@ protobuf_generate(TARGET zouave_proto IMPORT_DIRS proto PROTOC_OUT_DIR ${generat
   PLUGIN protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
 
 set(json nlohmann_json::nlohmann_json)
-zouave_module(base PUBLIC spdlog::spdlog PRIVATE CURL::libcurl OpenMP::OpenMP_CXX OpenSSL::Crypto ZLIB::ZLIB)
+zouave_module(base PUBLIC spdlog::spdlog PRIVATE CURL::libcurl OpenMP::OpenMP_CXX OpenSSL::Crypto ZLIB::ZLIB
+  ICU::uc ${XXHASH_LIBRARY})
 zouave_module(text PUBLIC zouave_base PRIVATE sentencepiece utf8proc::utf8proc)
 zouave_module(nn PUBLIC zouave_base torch PRIVATE DNNL::dnnl OpenMP::OpenMP_CXX ${json})
-zouave_module(kb PUBLIC zouave_text PRIVATE faiss simdjson::simdjson ${json})
-zouave_module(link PUBLIC zouave_kb zouave_nn PRIVATE ${json})
-zouave_module(io PUBLIC zouave_link zouave_proto PRIVATE simdjson::simdjson ${json})
-zouave_module(ingest PUBLIC zouave_kb PRIVATE ICU::uc LibArchive::LibArchive simdjson::simdjson)
+zouave_module(records PUBLIC zouave_text simdjson::simdjson absl::strings PRIVATE LibXml2::LibXml2 ${json})
+zouave_module(kb PUBLIC zouave_records PRIVATE faiss absl::flat_hash_map re2::re2 ${json})
+zouave_module(link PUBLIC zouave_kb zouave_nn PRIVATE absl::flat_hash_map ${json})
+zouave_module(io PUBLIC zouave_link zouave_proto absl::time PRIVATE re2::re2 ${json})
+zouave_module(feed PUBLIC zouave_io PRIVATE absl::flat_hash_map re2::re2)
+zouave_module(ingest PUBLIC zouave_kb PRIVATE ICU::uc LibArchive::LibArchive SQLite::SQLite3 re2::re2 ${json})
 zouave_module(train PUBLIC zouave_link PRIVATE sentencepiece protobuf::libprotobuf ${json})
-zouave_module(server PUBLIC zouave_io PRIVATE gRPC::grpc++_reflection OpenSSL::Crypto)
+zouave_module(server PUBLIC zouave_feed PRIVATE gRPC::grpc++_reflection httplib::httplib OpenSSL::Crypto ${json})
 
-zouave_embed_resources(zouave_base)
+include(cmake/MapAssets.cmake)
+file(GLOB resources CONFIGURE_DEPENDS resources/* web/*)
+zouave_embed_resources(zouave_base ${resources} ${map_assets})
 set_property(SOURCE src/base/environment.cc PROPERTY COMPILE_DEFINITIONS ZOUAVE_VERSION="${PROJECT_VERSION}")
 set_property(SOURCE src/nn/attention_kernel.cc src/nn/int8_rows.cc src/link/scorer.cc PROPERTY
   COMPILE_OPTIONS -O3 -ffp-contract=fast -fno-trapping-math -fno-math-errno)
 if(ZOUAVE_WITH_CUDA)
   set_property(SOURCE src/kb/vector_index.cc PROPERTY COMPILE_DEFINITIONS ZOUAVE_WITH_CUDA)
-  find_package(CUDAToolkit REQUIRED)
-  target_link_libraries(zouave_kb PRIVATE CUDA::cublas CUDA::cudart)
-endif()
+  endif()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cc)
 add_executable(zouave ${cli_sources})

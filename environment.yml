@@ -1,5 +1,5 @@
 # The pinned toolchain. MKL stays at 2025: FAISS needs it, and the solver would take 2026.
-# ZOUAVE_TOOLCHAIN=cuda swaps each cpu_mkl build for its CUDA one (scripts/lib/toolchain.sh).
+# ZOUAVE_TOOLCHAIN=cuda takes libtorch's CUDA build, and leaves FAISS to cmake/FaissCuda.cmake.
 name: zouave
 channels:
   - conda-forge
@@ -22,6 +22,12 @@ dependencies:
   - libcurl=8
   - openssl=3
   - zlib=1.3
+  - bzip2
+  - xxhash=0.8
+  - libsqlite=3
+  - re2
+  - libxml2-devel=2.15
+  - cpp-httplib=0.43
   # Build
   - gxx_linux-64=14
   - cmake=4
@@ -34,8 +40,8 @@ dependencies:
   # Tests and linters
   - gtest=1.17
   - gmock=1.17
-  - cpp-httplib=0.43
   - grpcurl=1.9
+  - biome=2.4
   - clang-tools=22.1.0
   - clang-22=22.1.0
   - ruff=0.16

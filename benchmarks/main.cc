@@ -1,4 +1,5 @@
 #include <iostream>
+#include <map>
 
 #include "benchmark.h"
 #include "zouave/base/error.h"
@@ -6,15 +7,26 @@
 #include "zouave/io/post_reader.h"
 
 int main(int argc, char** argv) try {
-  if (argc < 2) throw zouave::Error("usage: scripts/benchmark POSTS [FLAG OF zouave serve]...");
+  using namespace zouave::benchmark;
+  const std::map<std::string, void (*)(const Workload&)> parts{{"encoder", measure_encoder},
+                                                               {"service", measure_service},
+                                                               {"peers", measure_peers},
+                                                               {"scale", measure_large_gazetteer},
+                                                               {"import", measure_import}};
+  const std::vector<std::string> chosen(argv + std::min(argc, 3), argv + argc);
+  if (argc < 3 ||
+      !std::ranges::all_of(chosen, [&](const std::string& name) { return parts.contains(name); }))
+    throw zouave::Error(
+        "usage: scripts/benchmark POSTS GAZETTEER [encoder|service|peers|scale|import]...");
   zouave::keep_freed_memory();
-  zouave::benchmark::Workload workload{.file = argv[1], .flags = {argv + 2, argv + argc}};
+  Workload workload{.file = argv[1], .gazetteer = argv[2]};
   zouave::io::PostReader reader(workload.file);
-  while (const auto record = reader.next()) workload.posts.push_back(record->text);
+  while (const auto record = reader.next()) workload.posts.push_back(record->post.text());
   if (workload.posts.size() < 1000) throw zouave::Error("the benchmark needs at least 1,000 posts");
   std::cout << std::unitbuf << "| measure | result | ratio |\n| --- | --- | --- |\n";
-  zouave::benchmark::measure_encoder(workload);
-  zouave::benchmark::measure_service(workload);
+  for (const std::string& name :
+       chosen.empty() ? std::vector<std::string>{"encoder", "service"} : chosen)
+    parts.at(name)(workload);
   return 0;
 } catch (const std::exception& failure) {
   std::cerr << failure.what() << '\n';

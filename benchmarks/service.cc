@@ -16,7 +16,7 @@ namespace zouave::benchmark {
 namespace {
 
 using testing::RunningServer;
-using Posts = std::span<const std::string>;
+
 using Clock = std::chrono::steady_clock;
 
 v1::LocateRequest request_for(Posts posts, v1::Rerank rerank = v1::RERANK_AUTO) {
@@ -36,15 +36,6 @@ void call(const RunningServer& server, const v1::LocateRequest& request) {
 
 double rate(Posts posts, const auto& action) {
   return static_cast<double>(posts.size()) / seconds_for(action);
-}
-
-double unary_rate(const RunningServer& server, Posts posts, size_t posts_per_call, size_t callers,
-                  v1::Rerank rerank = v1::RERANK_AUTO) {
-  return rate(posts, [&] {
-    for_each_slice(posts.size(), posts_per_call, callers, [&](size_t begin, size_t end) {
-      call(server, request_for(posts.subspan(begin, end - begin), rerank));
-    });
-  });
 }
 
 void stream_all(const RunningServer& server, Posts posts) {
@@ -79,16 +70,8 @@ std::vector<double> latencies_ms(const RunningServer& server, Posts posts, doubl
   return latencies;
 }
 
-double peak_memory_mb(const RunningServer& server) {
-  std::ifstream status(std::format("/proc/{}/status", server.process.id()));
-  for (std::string line; std::getline(status, line);) {
-    if (line.starts_with("VmHWM:")) return std::stod(line.substr(6)) * 1024 / 1e6;
-  }
-  throw Error("the server's memory is not reported");
-}
-
 double cli_rate(const Workload& workload) {
-  testing::Process process(testing::zouave_command({"locate", workload.file}, workload.flags));
+  testing::Process process(testing::zouave_command({"locate", workload.file}, workload.flags()));
   std::ignore = process.wait_for_line("Gazetteer: ");
   return rate(workload.posts, [&] {
     if (const auto outcome = process.wait(); outcome.status != 0)
@@ -98,12 +81,29 @@ double cli_rate(const Workload& workload) {
 
 }  // namespace
 
+double unary_rate(const RunningServer& server, Posts posts, size_t posts_per_call, size_t callers,
+                  v1::Rerank rerank) {
+  return rate(posts, [&] {
+    for_each_slice(posts.size(), posts_per_call, callers, [&](size_t begin, size_t end) {
+      call(server, request_for(posts.subspan(begin, end - begin), rerank));
+    });
+  });
+}
+
+double peak_memory_mb(const testing::Process& process) {
+  std::ifstream status(std::format("/proc/{}/status", process.id()));
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with("VmHWM:")) return std::stod(line.substr(6)) * 1024 / 1e6;
+  }
+  return 0;
+}
+
 void measure_service(const Workload& workload) {
   const Posts posts = workload.posts;
-  testing::Process(testing::zouave_command({"kb", "index"}, workload.flags)).wait();
+  testing::Process(testing::zouave_command({"kb", "index"}, workload.flags())).wait();
   std::unique_ptr<RunningServer> started;
   const double start_s =
-      seconds_for([&] { started = std::make_unique<RunningServer>(workload.flags); });
+      seconds_for([&] { started = std::make_unique<RunningServer>(workload.flags()); });
   const RunningServer& server = *started;
   unary_rate(server, posts.first(1000), 100, 1);
 
@@ -120,7 +120,7 @@ void measure_service(const Workload& workload) {
   row("`Locate`, `--rerank never`", unary_rate(server, posts, posts.size(), 1, v1::RERANK_NEVER));
   row("`Locate`, `--rerank always`, first 1000 posts",
       unary_rate(server, posts.first(1000), 1000, 1, v1::RERANK_ALWAYS));
-  testing::Arguments one_core = workload.flags;
+  testing::Arguments one_core = workload.flags();
   one_core.insert(one_core.end(), {"--threads", "1"});
   row("`Locate`, `--threads 1`", unary_rate(RunningServer(one_core), posts, posts.size(), 1));
 
@@ -131,7 +131,8 @@ void measure_service(const Workload& workload) {
             << std::format("| one post at 70% of capacity, 99th percentile | {:.1f} ms | |\n",
                            busy[busy.size() * 99 / 100])
             << std::format("| start with a cached index | {:.2f} s | |\n", start_s)
-            << std::format("| the server's peak memory | {:.0f} MB | |\n", peak_memory_mb(server));
+            << std::format("| the server's peak memory | {:.0f} MB | |\n",
+                           peak_memory_mb(server.process));
 }
 
 }  // namespace zouave::benchmark

@@ -1,8 +1,12 @@
 find_package(Protobuf CONFIG REQUIRED) # Before Torch, which would bring its own.
 find_package(gRPC CONFIG REQUIRED)
-find_package(Torch REQUIRED)
 find_package(OpenMP REQUIRED)
-find_package(faiss REQUIRED)
+if(ZOUAVE_WITH_CUDA)
+  include(${CMAKE_CURRENT_LIST_DIR}/FaissCuda.cmake) # Before Torch, which changes the CUDA flags.
+else()
+  find_package(faiss REQUIRED)
+endif()
+find_package(Torch REQUIRED)
 find_package(dnnl REQUIRED)
 find_package(sentencepiece REQUIRED)
 find_package(spdlog REQUIRED)
@@ -14,7 +18,12 @@ find_package(CURL REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(LibArchive REQUIRED)
 find_package(OpenSSL REQUIRED)
+find_package(httplib REQUIRED)
+find_package(re2 REQUIRED)
+find_package(SQLite3 REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(LibXml2 REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
 # FAISS loads MKL's sequential layer, which would make libtorch's products single-threaded too,
 # unless the threaded layer is loaded first.

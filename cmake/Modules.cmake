@@ -10,9 +10,9 @@ function(zouave_module name)
   target_link_libraries(zouave_${name} PRIVATE zouave_warnings ${ARGN})
 endfunction()
 
-# Compiles the files of resources/ into a target, so that the program needs none at run time.
+# Compiles text files into a target, so that the program needs none at run time.
 function(zouave_embed_resources target)
-  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*)
+  set(files ${ARGN})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   foreach(file IN LISTS files)
     file(READ ${file} content)

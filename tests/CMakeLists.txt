@@ -1,12 +1,12 @@
 find_package(GTest REQUIRED)
-find_package(httplib REQUIRED)
+
 include(GoogleTest)
 enable_testing()
 
-add_library(zouave_process STATIC support/process.cc)
+add_library(zouave_process STATIC support/dumps.cc support/process.cc)
 target_include_directories(zouave_process PUBLIC .)
 target_compile_definitions(zouave_process PRIVATE ZOUAVE_PROGRAM="$<TARGET_FILE:zouave>")
-target_link_libraries(zouave_process PUBLIC zouave_base zouave_proto PRIVATE zouave_warnings)
+target_link_libraries(zouave_process PUBLIC zouave_base zouave_proto ${json} PRIVATE zouave_warnings)
 add_dependencies(zouave_process zouave)
 
 file(GLOB test_sources CONFIGURE_DEPENDS *_test.cc)
@@ -23,5 +23,7 @@ set_tests_properties(Int8.OnAvx2 PROPERTIES ENVIRONMENT ONEDNN_MAX_CPU_ISA=AVX2)
 
 file(GLOB benchmark_sources CONFIGURE_DEPENDS ../benchmarks/*.cc)
 add_executable(zouave_benchmark ${benchmark_sources})
-target_compile_definitions(zouave_benchmark PRIVATE ZOUAVE_DEFAULT_MODEL="${ZOUAVE_DEFAULT_MODEL}")
-target_link_libraries(zouave_benchmark PRIVATE zouave_warnings zouave_process zouave_io DNNL::dnnl)
+target_compile_definitions(zouave_benchmark PRIVATE ZOUAVE_DEFAULT_MODEL="${ZOUAVE_DEFAULT_MODEL}"
+  ZOUAVE_PEERS_SCRIPT="${PROJECT_SOURCE_DIR}/benchmarks/peers/measure.py")
+target_link_libraries(zouave_benchmark PRIVATE zouave_warnings zouave_process zouave_io zouave_train
+  DNNL::dnnl)

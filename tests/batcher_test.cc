@@ -21,15 +21,15 @@ class BatcherTest : public ::testing::Test {
     entered.wait();
   }
 
-  std::vector<v1::Result> process(std::span<const server::Item> items) {
+  std::vector<server::SharedReading> process(std::span<const server::Item> items) {
     if (batches.empty()) entered.count_down();
     open.wait();
     std::string& batch = batches.emplace_back();
-    std::vector<v1::Result> results;
+    std::vector<server::SharedReading> results;
     for (const server::Item& item : items) {
       if (item.post->id() == "!") throw std::runtime_error("broken");
       batch += item.post->id();
-      results.emplace_back().set_id(item.post->id());
+      results.push_back(std::make_shared<link::Reading>("", text::decode(item.post->id())));
     }
     return results;
   }
@@ -47,9 +47,9 @@ TEST_F(BatcherTest, CallsShareBatchesAndTakeTurns) {
   auto bulk = batcher.submit(request_with({"a", "b", "c", "d", "e", "f"}));
   auto small = batcher.submit(request_with({"X"}));
   open.count_down();
-  const v1::LocateResponse response = bulk.take();
-  EXPECT_EQ(small.take().results(0).id(), "X");
-  EXPECT_EQ(response.results(5).id(), "f");
+  const server::Work work = bulk.take();
+  EXPECT_EQ(small.take().readings[0]->text, U"X");
+  EXPECT_EQ(work.readings[5]->text, U"f");
   EXPECT_THAT(batches, ElementsAre("0", "aXbc", "def"));
 }
 
@@ -67,10 +67,10 @@ TEST_F(BatcherTest, RefusesWorkPastItsLimitAndSkipsAbandonedWork) {
 TEST_F(BatcherTest, AFailingPostFailsAlone) {
   auto ticket = batcher.submit(request_with({"a", "!", "b"}));
   open.count_down();
-  const v1::LocateResponse response = ticket.take();
-  EXPECT_FALSE(response.results(0).has_error());
-  EXPECT_TRUE(response.results(1).has_error());
-  EXPECT_FALSE(response.results(2).has_error());
+  const server::Work work = ticket.take();
+  EXPECT_EQ(work.readings[0]->error, "");
+  EXPECT_THAT(work.readings[1]->error, HasSubstr("internal error"));
+  EXPECT_EQ(work.readings[2]->error, "");
 }
 
 }  // namespace

@@ -1,6 +1,9 @@
+#include <ATen/ATen.h>
+
 #include "support/fixtures.h"
 #include "support/process.h"
 #include "zouave/base/files.h"
+#include "zouave/nn/weights.h"
 
 namespace zouave::testing {
 namespace {
@@ -14,29 +17,11 @@ TEST(Gazetteer, ALaterFileWinsAndABadLineSpoilsNothingElse) {
                   "\xEF\xBB\xBF{\"id\":\"a\",\"name\":\"Un\",\"lat\":1,\"lon\":2}"
                   "\r\n\r\nnonsense\n{\"id\":\"b\",\"name\":\"Deux\",\"lat\":3,\"lon\":4}"),
       folder.with("b", R"({"id":"a","name":"Une","lat":5,"lon":6,"parent":"b"})")};
-  const auto gazetteer = kb::Gazetteer::load(files);
+  const auto gazetteer = kb::Catalog::load(files, folder / "cache").gazetteer;
   ASSERT_EQ(gazetteer.size(), 2);
   EXPECT_EQ(gazetteer[0].name, "Une");
   EXPECT_EQ(gazetteer[0].latitude, 5);
   EXPECT_THAT(gazetteer.ancestors(0), ElementsAre(1));
-}
-
-TEST(Gazetteer, NamesWhatIsWrongWithALine) {
-  const auto fault = [](std::string_view line) {
-    return error_from([&] { kb::parse_place(line); });
-  };
-  EXPECT_EQ(fault(R"({"id":"a","name":"Un","lon":2})"), "\"lat\" is missing");
-  EXPECT_EQ(fault(R"({"id":"a","name":"Un","lat":6500000.5,"lon":2})"),
-            "\"lat\" is 6500000.5, outside -90 to 90");
-  EXPECT_EQ(fault(R"({"id":"a","name":"Un","lat":"44,5","lon":2})"), "\"lat\" must be a number");
-  EXPECT_THAT(fault(R"({"id":"a","name":"?","lat":1,"lon":2})"), HasSubstr("\"name\""));
-}
-
-TEST(Gazetteer, RefusesAFileWithoutPlaces) {
-  const TemporaryFolder folder;
-  const std::vector<std::filesystem::path> files{folder.with("places.csv", "name;lat;lon\n")};
-  EXPECT_THAT(error_from([&] { kb::Gazetteer::load(files); }),
-              HasSubstr("places.csv:1: not a JSON object"));
 }
 
 TEST(Gazetteer, SurvivesACycleOfParents) {
@@ -47,17 +32,17 @@ TEST(Gazetteer, SurvivesACycleOfParents) {
 }
 
 TEST(Place, HasAWikidataIdOnlyIfItsIdIsOne) {
-  const std::vector<kb::Place> places{{.id = "Q456"}, {.id = "insee:69123"}, {.id = "Quai"}};
-  EXPECT_EQ(kb::wikidata_id(places[0]), "Q456");
-  EXPECT_EQ(kb::wikidata_id(places[1]), "");
-  EXPECT_EQ(kb::wikidata_id(places[2]), "");
+  EXPECT_EQ(kb::wikidata_id("Q456"), "Q456");
+  EXPECT_EQ(kb::wikidata_id("insee:69123"), "");
+  EXPECT_EQ(kb::wikidata_id("Quai"), "");
 }
 
 class NameIndexTest : public ::testing::Test {
  protected:
   [[nodiscard]] std::pair<std::string, Form> first(std::span<const kb::NameMatch> matches) const {
-    return matches.empty() ? std::pair<std::string, Form>()
-                           : std::pair(gazetteer[matches[0].place].id, matches[0].form);
+    return matches.empty()
+               ? std::pair<std::string, Form>()
+               : std::pair(std::string(gazetteer[matches[0].place].id), matches[0].form);
   }
 
   kb::Gazetteer gazetteer = small_gazetteer();
@@ -85,19 +70,36 @@ TEST_F(NameIndexTest, ScansForTheLongestNames) {
   EXPECT_THAT(found, ElementsAre(text::Span{1, 4}, text::Span{7, 8}));
 }
 
-TEST(VectorIndex, FindsTheNearestAndDistrustsADamagedFile) {
+TEST(VectorIndex, FindsEachOfManyVectorsInItsClusters) {
+  constexpr size_t kWidth = 32;
   const TemporaryFolder folder;
-  kb::VectorIndex(std::vector<float>{1, 0, 0, 1, 0.6F, 0.8F}, 2).save(folder / "index");
-  const auto index = kb::VectorIndex::load(folder / "index", 3);
-  if (!index) FAIL() << "the saved index does not load";
-  const auto found = index->search(std::vector<float>{0, 1}, 10);
-  std::vector<kb::PlaceIndex> places;
-  for (const kb::Neighbour& neighbour : found[0]) places.push_back(neighbour.place);
-  EXPECT_THAT(places, ElementsAre(1, 2, 0));
+  at::manual_seed(1);
+  const at::Tensor rows = at::randn({12'000, kWidth});
+  const std::vector<float> vectors = nn::values_of(rows / rows.norm(2, 1, true));
+  const auto index =
+      kb::VectorIndex::create(folder / "index", vectors, std::vector<uint64_t>(12'000), 2);
+  const auto found = index.search(std::span(vectors).first(100 * kWidth), 10);
+  for (size_t place = 0; place < 100; ++place) {
+    ASSERT_EQ(found[place].size(), 10);
+    EXPECT_EQ(found[place][0].place, place);
+    EXPECT_NEAR(found[place][0].similarity, 1, 1e-5);
+  }
+}
 
-  std::string bytes = read_file(folder / "index");
+TEST(ArrayFile, DistrustsDamageAndKeepsOnlyRecentFiles) {
+  const TemporaryFolder folder;
+  const std::vector<int32_t> values{1, 2, 3};
+  for (int i = 0; i < 12; ++i)
+    EXPECT_THAT(
+        ArrayFile::create(folder / std::to_string(i), {{}, std::as_bytes(std::span(values))})
+            ->array<int32_t>(1),
+        ElementsAre(1, 2, 3));
+  const auto files = ArrayFile::list(folder / "");
+  ASSERT_EQ(files.size(), 8);
+  std::string bytes = read_file(files[0]);
+  EXPECT_FALSE(ArrayFile::open(folder.with("cut", bytes.substr(0, bytes.size() - 64))));
   bytes.back() ^= 1;
-  EXPECT_FALSE(kb::VectorIndex::load(folder.with("index", bytes), 3));
+  EXPECT_FALSE(ArrayFile::open(folder.with("changed", bytes)));
 }
 
 }  // namespace

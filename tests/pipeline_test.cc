@@ -15,7 +15,7 @@ link::Reading locate(std::string_view text, link::QueryOptions options = {}) {
 std::vector<std::string> pins(std::string_view text, link::QueryOptions options = {}) {
   std::vector<std::string> ids;
   for (const link::Mention& mention : locate(text, options).mentions) {
-    if (mention.place) ids.push_back(small_pipeline().gazetteer()[*mention.place].id);
+    if (mention.place) ids.emplace_back(small_pipeline().gazetteer()[*mention.place].id);
   }
   return ids;
 }
@@ -62,10 +62,11 @@ TEST(Linking, GivesNoPlaceForOneThatTheGazetteerLacks) {
 }
 
 TEST(Linking, LinksANewPlaceThatHasOnlyANameAndAPoint) {
-  const link::Pipeline pipeline(link::Bundle::load(shipped_model()),
-                                kb::Gazetteer({{.id = "gym", .name = "gymnase Perce-Neige"},
-                                               {.id = "town", .name = "Trifouilly"}}),
-                                {.cache = test_cache()});
+  const link::Pipeline pipeline(
+      link::Bundle::load(shipped_model()),
+      kb::Catalog(kb::Gazetteer(
+          {{.id = "gym", .name = "gymnase Perce-Neige"}, {.id = "town", .name = "Trifouilly"}})),
+      {.cache = test_cache()});
   const auto reading = pipeline.locate(std::vector<link::Query>{
       {"Les sinistrés de Trifouilly sont accueillis au gymnase Perce-Neige", {}}})[0];
   ASSERT_EQ(reading.mentions.size(), 3);

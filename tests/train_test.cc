@@ -18,7 +18,7 @@ std::string text_of(const train::LabelledPost& post, size_t mention) {
 }
 
 std::string generated_corpus(size_t count) {
-  const kb::Gazetteer gazetteer = small_gazetteer();
+  const kb::Gazetteer& gazetteer = small_gazetteer();
   const train::Generator generator(gazetteer);
   train::Random random(7, 0);
   std::string lines;
@@ -48,7 +48,7 @@ TEST(Spelling, MovesLabelsWithTheText) {
 
 TEST(Curriculum, ShowsEveryPlaceOnce) {
   constexpr size_t kSteps = 7;
-  const kb::Gazetteer gazetteer = small_gazetteer();
+  const kb::Gazetteer& gazetteer = small_gazetteer();
   const kb::NameIndex names(gazetteer);
   const text::Tokenizer tokenizer(read_file(fixture("tiny-camembert/sentencepiece.bpe.model")), {});
   const std::vector<train::LabelledPost> posts{{.text = U"bonjour"}};
@@ -71,6 +71,30 @@ TEST(Corpus, NamesABadLine) {
               HasSubstr("posts:1: the mention from 0 to 2"));
   EXPECT_THAT(fault(R"({"text":"a","mentions":[{"start":0,"end":1,"label":"LOC"}]})"),
               HasSubstr("unknown label LOC"));
+}
+
+TEST(Train, FineTunesAModelOnAFewPosts) {
+  const TemporaryFolder folder;
+  std::string lines;
+  for (int i = 10; i < 40; ++i) {
+    lines += std::format(
+        R"({{"text":"Le glouglou monte à Lyon depuis {} min","mentions":[)"
+        R"({{"start":3,"end":11,"label":"DAMAGES"}},{{"start":20,"end":24,"label":"GEOLOC","entity":"Q456"}}]}})"
+        "\n",
+        i);
+  }
+  const std::string posts = folder.with("posts", lines);
+  const auto run = [](const Arguments& command) {
+    return Process(zouave_command(command, small_engine_flags())).wait();
+  };
+  EXPECT_EQ(nlohmann::json::parse(run({"eval", posts}).out)["f1_DAMAGES"], 0);
+  const Outcome training =
+      run({"train", posts, "--from", shipped_model(), "--steps", "15", "--precision", "fp32",
+           "--work", folder / "work", "--output", folder / "model"});
+  ASSERT_EQ(training.status, 0) << training.err;
+  const auto figures = nlohmann::json::parse(run({"eval", posts, "--model", folder / "model"}).out);
+  EXPECT_EQ(figures["f1_DAMAGES"], 1);
+  EXPECT_EQ(figures["place_f1"], 1);
 }
 
 TEST(Train, LearnsAndResumesToTheSameModelAfterAKill) {

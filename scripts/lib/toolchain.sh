@@ -14,8 +14,9 @@ environment_file() {
   case $flavour in
     cpu) cat "$root/environment.yml" ;;
     cuda)
-      sed 's/=cpu_mkl\*/=cuda129_mkl*/' "$root/environment.yml"
-      printf '  - %s\n' cuda-version=12.9 cuda-nvcc cuda-libraries-dev cuda-nvtx-dev cuda-cuobjdump
+      sed '/- libfaiss/d; s/=cpu_mkl\*/=cuda129_mkl*/' "$root/environment.yml"
+      printf '  - %s\n' cuda-version=12.9 cuda-nvcc cuda-libraries-dev cuda-nvtx-dev \
+        cuda-profiler-api cuda-cuobjdump
       ;;
     *)
       echo "zouave: ZOUAVE_TOOLCHAIN must be cpu or cuda" >&2
@@ -24,32 +25,41 @@ environment_file() {
   esac
 }
 
-toolchain=$cache/toolchains/$flavour-$(environment_file | sha256sum | cut -c1-12)
+# environment_path NAME <FILE
+environment_path() {
+  echo "$cache/toolchains/$1-$(sha256sum | cut -c1-12)"
+}
+
+toolchain=$(environment_file | environment_path "$flavour")
 export PATH=$toolchain/bin:$PATH
 
-install_toolchain() (
+# install_environment NAME <FILE: installs a conda environment once, and prints its path.
+install_environment() (
+  local content prefix installer
+  content=$(cat)
+  prefix=$(environment_path "$1" <<<"$content")
+  echo "$prefix"
   if [[ $(uname -sm) != "Linux x86_64" ]]; then
     echo "zouave: this needs Linux on x86-64" >&2
     exit 1
   fi
   mkdir -p "$cache/toolchains"
-  exec 9>"$toolchain.lock"
+  exec 9>"$prefix.lock"
   flock 9
-  [[ -e $toolchain/.complete ]] && exit
-  local installer
+  [[ -e $prefix/.complete ]] && exit
   installer=$(find_installer "$cache")
-  echo "zouave: installing the toolchain into $toolchain (about 1 GB to download)" >&2
-  environment_file >"$toolchain.yml"
-  rm -rf "$toolchain"
+  echo "zouave: installing packages into $prefix; this takes a few minutes, once" >&2
+  echo "$content" >"$prefix.yml"
+  rm -rf "$prefix"
   # The override lets the CUDA build be made on a machine without a GPU.
   MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$cache/mamba} CONDA_OVERRIDE_CUDA=12.9 \
-    "$installer" env create --yes --quiet --prefix "$toolchain" --file "$toolchain.yml" >&2
-  touch "$toolchain/.complete"
+    "$installer" env create --yes --quiet --prefix "$prefix" --file "$prefix.yml" >&2
+  touch "$prefix/.complete"
 )
 
 # build_targets TARGET...
 build_targets() (
-  install_toolchain
+  environment_file | install_environment "$flavour" >/dev/null
   mkdir -p "$build"
   exec 9>"$build/.lock"
   flock 9
@@ -75,6 +85,6 @@ build_targets() (
 is_built() {
   [[ -x $build/zouave && -e $build/.built && -e $toolchain/.complete ]] &&
     [[ $(<"$build/.toolchain") == "$root $toolchain" ]] &&
-    [[ -z $(cd "$root" && find CMakeLists.txt cmake include proto resources src \
+    [[ -z $(cd "$root" && find CMakeLists.txt cmake include proto resources src web \
       -newer "$build/.built" -print -quit) ]]
 }

@@ -78,4 +78,10 @@ std::string url_encode(const std::string& text) {
   return encoded.get();
 }
 
+std::string url_decode(std::string_view text) {
+  const std::unique_ptr<char, decltype(&curl_free)> decoded(
+      curl_easy_unescape(nullptr, std::string(text).c_str(), 0, nullptr), curl_free);
+  return decoded.get();
+}
+
 }  // namespace zouave

@@ -33,15 +33,24 @@ MappedFile::MappedFile(const std::filesystem::path& path) {
   size_bytes_ = std::filesystem::file_size(path, failure);
   if (failure) throw Error("cannot read {}: {}", path.string(), failure.message());
   if (size_bytes_ == 0) return;
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) throw Error("cannot read {}: {}", path.string(), last_system_error());
-  data_ = mmap(nullptr, size_bytes_, PROT_READ, MAP_PRIVATE, file, 0);
-  close(file);
-  if (data_ == MAP_FAILED) throw Error("cannot map {}: {}", path.string(), last_system_error());
+  file_ = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file_ < 0) throw Error("cannot read {}: {}", path.string(), last_system_error());
+  data_ = mmap(nullptr, size_bytes_, PROT_READ, MAP_PRIVATE, file_, 0);
+  if (data_ != MAP_FAILED) return;
+  const std::string cause = last_system_error();
+  close(file_);
+  throw Error("cannot map {}: {}", path.string(), cause);
 }
 
 MappedFile::~MappedFile() {
-  if (data_ != nullptr) munmap(data_, size_bytes_);
+  if (data_ == nullptr) return;
+  munmap(data_, size_bytes_);
+  close(file_);
+}
+
+void MappedFile::read(size_t offset_bytes, std::span<std::byte> out) const {
+  if (pread(file_, out.data(), out.size(), static_cast<off_t>(offset_bytes)) != std::ssize(out))
+    throw Error("cannot read a file that is open: {}", last_system_error());
 }
 
 std::string read_file(const std::filesystem::path& path) {
@@ -50,7 +59,8 @@ std::string read_file(const std::filesystem::path& path) {
 
 void replace_file(const std::filesystem::path& path,
                   const std::function<void(std::ostream&)>& write) {
-  if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path());
+  std::error_code reported_below;
+  std::filesystem::create_directories(path.parent_path(), reported_below);
   const std::filesystem::path draft =
       std::format("{}.{:x}.part", path.string(), std::random_device()());
   try {

@@ -23,15 +23,20 @@ Progress::~Progress() {
 void Progress::advance(size_t count, std::string_view detail) {
   constexpr size_t kBarColumns = 24;
   const std::scoped_lock lock(mutex_);
-  done_ = std::min(done_ + count, total_);
+  done_ = std::min(done_ + count, total_ == 0 ? SIZE_MAX : total_);
   const auto now = Clock::now();
   if (done_ == first_ || now - reported_ < (on_terminal_ ? 200ms : 15s)) return;
   reported_ = now;
-  const auto left = std::chrono::duration_cast<std::chrono::seconds>(
-      (now - started_) / (done_ - first_) * (total_ - done_));
-  std::cerr << std::format("{}{} [{:<{}}] {}/{}, {:%T} left {}{}", on_terminal_ ? "\r" : "", job_,
-                           std::string(kBarColumns * done_ / total_, '#'), kBarColumns, done_,
-                           total_, left, detail, on_terminal_ ? "\033[K" : "\n");
+  std::string state = std::to_string(done_);
+  if (total_ > 0) {
+    const auto left = std::chrono::duration_cast<std::chrono::seconds>(
+        (now - started_) / (done_ - first_) * (total_ - done_));
+    state =
+        std::format("[{:<{}}] {}/{}, {:%T} left", std::string(kBarColumns * done_ / total_, '#'),
+                    kBarColumns, done_, total_, left);
+  }
+  std::cerr << std::format("{}{} {} {}{}", on_terminal_ ? "\r" : "", job_, state, detail,
+                           on_terminal_ ? "\033[K" : "\n");
 }
 
 }  // namespace zouave

@@ -45,9 +45,11 @@ void eval(const EvalFlags& flags) {
   }
   const auto readings = train::read_all(posts, io::options_of(flags.request), threads,
                                         [&](auto queries) { return pipeline.locate(queries); });
-  const auto reference = flags.reference.empty()
-                             ? std::nullopt
-                             : std::optional(kb::Gazetteer::load({&flags.reference, 1}));
+  const auto reference =
+      flags.reference.empty()
+          ? std::nullopt
+          : std::optional(
+                kb::Catalog::load({&flags.reference, 1}, flags.engine.machine.cache).gazetteer);
   nlohmann::ordered_json report{
       {"posts", posts.size()},
       {"unanswered",

@@ -1,33 +1,13 @@
 #include "flags.h"
 
+#include <absl/strings/numbers.h>
 #include <malloc.h>
 #include <spdlog/spdlog.h>
 
 #include "zouave/base/error.h"
-#include "zouave/ingest/default_gazetteer.h"
+#include "zouave/base/resources.h"
 
 namespace zouave::cli {
-namespace {
-
-const char* name_of(nn::Precision precision) {
-  if (precision == nn::Precision::kInt8) return "int8";
-  return precision == nn::Precision::kFloat16 ? "fp16" : "fp32";
-}
-
-ingest::GazetteerFiles gazetteer_files(const EngineFlags& flags) {
-  if (flags.gazetteers.empty()) {
-    return ingest::default_gazetteer({.cache = flags.machine.cache,
-                                      .offline = flags.offline,
-                                      .wikidata_url = flags.wikidata_url});
-  }
-  ingest::GazetteerFiles given{.paths = flags.gazetteers};
-  for (const auto& path : flags.gazetteers)
-    given.name += (given.name.empty() ? "" : " + ") + path.filename().string();
-  return given;
-}
-
-}  // namespace
-
 void MachineFlags::add_to(CLI::App& app) {
   app.add_option("--cache", cache, "Folder for gazetteers, indexes and downloads")
       ->envname("ZOUAVE_CACHE")
@@ -58,6 +38,10 @@ void EngineFlags::add_to(CLI::App& app) {
       ->envname("ZOUAVE_GAZETTEER")
       ->delimiter(':')
       ->allow_extra_args(false);
+  app.add_option("--add-gazetteer", added_gazetteers, "A file of places to add to the default ones")
+      ->envname("ZOUAVE_ADD_GAZETTEER")
+      ->delimiter(':')
+      ->allow_extra_args(false);
   app.add_option("--model", model, "The model's folder")
       ->envname("ZOUAVE_MODEL")
       ->capture_default_str();
@@ -73,6 +57,20 @@ void EngineFlags::add_to(CLI::App& app) {
   machine.add_to(app);
 }
 
+ingest::GazetteerFiles EngineFlags::gazetteer_files() const {
+  ingest::GazetteerFiles files;
+  if (gazetteers.empty())
+    files = ingest::default_gazetteer(
+        {.cache = machine.cache, .offline = offline, .wikidata_url = wikidata_url});
+  for (const auto* paths : {&gazetteers, &added_gazetteers}) {
+    for (const auto& path : *paths) {
+      files.paths.push_back(path);
+      files.name += (files.name.empty() ? "" : " + ") + path.filename().string();
+    }
+  }
+  return files;
+}
+
 Engine EngineFlags::load() const {
   const nn::Device device = machine.device();
   const bool on_cuda = device == nn::Device::kCuda;
@@ -86,9 +84,9 @@ Engine EngineFlags::load() const {
   {
     const link::Bundle bundle = link::Bundle::load(model);
     std::ignore = bundle.file(link::Bundle::kScorerFile);  // Fail before the long work of indexing.
-    const ingest::GazetteerFiles files = gazetteer_files(*this);
-    engine.pipeline =
-        std::make_unique<link::Pipeline>(bundle, kb::Gazetteer::load(files.paths), options);
+    const ingest::GazetteerFiles files = gazetteer_files();
+    engine.pipeline = std::make_unique<link::Pipeline>(
+        bundle, kb::Catalog::load(files.paths, machine.cache), options);
     info.set_model(std::format("{} {:.12}", std::filesystem::canonical(model).filename().string(),
                                bundle.encoder_hash));
     info.set_base_model(bundle.base_model);
@@ -105,10 +103,62 @@ Engine EngineFlags::load() const {
   return engine;
 }
 
-server::BatcherOptions EngineFlags::batcher_options() const {
-  server::BatcherOptions options{.workers = machine.threads};
-  if (machine.device() == nn::Device::kCuda) options.batch_bytes *= 32;
+void ServiceFlags::add_to(CLI::App& app) {
+  engine.add_to(app);
+  app.add_option("--repeat-cache", service.repeat_cache_mb,
+                 "MB of answers kept for retweets and copies; 0 for none")
+      ->envname("ZOUAVE_REPEAT_CACHE")
+      ->check(CLI::Range(0, 1 << 20))
+      ->capture_default_str();
+}
+
+server::ServiceOptions ServiceFlags::options() const {
+  server::ServiceOptions options = service;
+  options.batcher.workers = engine.machine.threads;
+  if (engine.machine.device() == nn::Device::kCuda) options.batcher.batch_bytes *= 32;
   return options;
+}
+
+void add_input_flags(CLI::App& app, io::ReadOptions& options) {
+  add_choice(
+      app, "--input-format", options.syntax,
+      {{"json", io::Syntax::kJson}, {"csv", io::Syntax::kTable}, {"text", io::Syntax::kText}},
+      "Default: from the file's name and first lines");
+  app.add_option("--date-format", options.date_format,
+                 "For dates that could be read two ways, as in %d/%m/%Y %H:%M");
+}
+
+void add_feed_flags(CLI::App& app, v1::LocateRequest& request) {
+  app.add_option_function<std::string>(
+      "--feed", [&request](const std::string& name) { request.set_feed(name); },
+      "The feed whose recent places settle namesakes");
+  const auto set_focus = [&request](const std::string& area) {
+    v1::Focus& focus = *request.mutable_focus();
+    std::vector<double> numbers;
+    for (const std::string& part : split(area, ',')) {
+      if (!absl::SimpleAtod(part, &numbers.emplace_back())) numbers.back() = NAN;
+    }
+    if (numbers.size() <= 1) {
+      focus.set_department(area);
+    } else if (numbers.size() <= 3) {
+      focus.mutable_circle()->set_latitude(numbers[0]);
+      focus.mutable_circle()->set_longitude(numbers[1]);
+      if (numbers.size() == 3) focus.mutable_circle()->set_radius_km(numbers[2]);
+    } else {
+      v1::Box& box = *focus.mutable_box();
+      box.set_west(numbers[0]);
+      box.set_south(numbers[1]);
+      box.set_east(numbers[2]);
+      box.set_north(numbers.size() == 4 ? numbers[3] : NAN);
+    }
+  };
+  CLI::Option* focus = app.add_option_function<std::string>(
+      "--focus", set_focus,
+      "Prefer namesakes there: DEPARTMENT, LAT,LON[,KM] or WEST,SOUTH,EAST,NORTH");
+  app.add_flag_callback(
+         "--focus-only", [&request] { request.mutable_focus()->set_filter(true); },
+         "Give no place outside the focus")
+      ->needs(focus);
 }
 
 void add_request_flags(CLI::App& app, v1::LocateRequest& request) {

@@ -6,8 +6,11 @@
 
 #include "zouave/base/environment.h"
 #include "zouave/base/parallel.h"
+#include "zouave/ingest/default_gazetteer.h"
+#include "zouave/ingest/gazetteer_build.h"
+#include "zouave/io/post_reader.h"
 #include "zouave/link/pipeline.h"
-#include "zouave/server/batcher.h"
+#include "zouave/server/service.h"
 
 namespace zouave::cli {
 
@@ -45,14 +48,31 @@ struct EngineFlags {
   MachineFlags machine;
   std::filesystem::path model = ZOUAVE_DEFAULT_MODEL;
   std::vector<std::filesystem::path> gazetteers;
+  std::vector<std::filesystem::path> added_gazetteers;
   bool offline = false;
-  std::string wikidata_url = "https://query.wikidata.org/sparql";
+  std::string wikidata_url = ingest::QueryService().url;
   std::optional<nn::Precision> precision;
 
   void add_to(CLI::App& app);
+  /// Makes the default gazetteer if it is needed and the cache lacks it.
+  [[nodiscard]] ingest::GazetteerFiles gazetteer_files() const;
   [[nodiscard]] Engine load() const;
-  [[nodiscard]] server::BatcherOptions batcher_options() const;
 };
+
+/// The flags of a service, in a server or in this process.
+struct ServiceFlags {
+  EngineFlags engine;
+  server::ServiceOptions service;
+
+  void add_to(CLI::App& app);
+  [[nodiscard]] server::ServiceOptions options() const;
+};
+
+/// Adds the flags that say how to read a file of posts.
+void add_input_flags(CLI::App& app, io::ReadOptions& options);
+
+/// Adds the flags that set a request's feed and focus.
+void add_feed_flags(CLI::App& app, v1::LocateRequest& request);
 
 /// Adds the flags that set a request's options.
 void add_request_flags(CLI::App& app, v1::LocateRequest& request);

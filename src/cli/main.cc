@@ -2,6 +2,7 @@
 #include <spdlog/spdlog.h>
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <iostream>
 
 #include "commands.h"
@@ -12,6 +13,7 @@ namespace {
 
 int run(int argc, char** argv) {
   zouave::keep_freed_memory();
+  std::signal(SIGPIPE, SIG_IGN);  // A reader that has gone shows as a failed write.
   spdlog::set_default_logger(spdlog::stderr_color_mt("zouave"));
   spdlog::set_pattern("%Y-%m-%d %T %^%l%$: %v");
 
@@ -20,9 +22,11 @@ int run(int argc, char** argv) {
   app.require_subcommand(1);
   zouave::cli::add_serve_command(app);
   zouave::cli::add_locate_command(app);
+  zouave::cli::add_replay_command(app);
   zouave::cli::add_eval_command(app);
   zouave::cli::add_train_command(app);
   zouave::cli::add_kb_command(app);
+  zouave::cli::add_corpus_command(app);
   try {
     app.parse(argc, argv);
     return 0;

@@ -3,6 +3,7 @@
 #include "commands.h"
 #include "flags.h"
 #include "zouave/io/post_reader.h"
+#include "zouave/train/lesson.h"
 #include "zouave/train/scorer_training.h"
 #include "zouave/train/trainer.h"
 
@@ -15,6 +16,7 @@ struct TrainFlags {
   std::vector<std::filesystem::path> files;
   std::vector<std::filesystem::path> gazetteers;
   std::filesystem::path unlabelled;
+  std::optional<size_t> steps;
   bool scorer_only = false;
 };
 
@@ -24,28 +26,39 @@ std::vector<std::u32string> read_texts(const std::filesystem::path& file) {
   while (const auto record = reader.next()) {
     if (!record->error.empty())
       spdlog::error("{}: {}; this post is skipped", record->where, record->error);
-    texts.push_back(text::decode(record->text));
+    texts.push_back(text::decode(record->post.text()));
   }
   return texts;
 }
 
 void train_model(const TrainFlags& flags) {
   const auto posts = train::read_labelled_posts(flags.files);
-  kb::Gazetteer gazetteer = kb::Gazetteer::load(flags.gazetteers);
+  const auto catalog = kb::Catalog::load(flags.gazetteers, flags.machine.cache);
   train::TrainOptions options = flags.options;
+  const bool fine_tunes = !options.from.empty();
+  constexpr size_t kFineTuningEpochs = 6;
+  if (fine_tunes)
+    options.steps =
+        std::clamp<size_t>(kFineTuningEpochs * posts.size() / train::kPostsPerStep, 20, 3000);
+  options.steps = flags.steps.value_or(options.steps);
+  // A few posts would fit a worse scorer than the one that the model has.
+  std::string scorer =
+      fine_tunes ? link::Bundle::load(options.from).file(link::Bundle::kScorerFile) : "";
   options.cache = flags.machine.cache;
   options.device = flags.machine.device();
   options.threads = flags.machine.threads;
   if (!flags.scorer_only) {
     if (!flags.unlabelled.empty()) options.vocabulary_texts = read_texts(flags.unlabelled);
-    train::train_encoders(posts, gazetteer, options);
+    train::train_encoders(posts, catalog.gazetteer, options);
   }
   link::Bundle bundle = link::Bundle::load(options.output);
-  bundle.files.erase(link::Bundle::kScorerFile);
-  const link::Pipeline pipeline(bundle, std::move(gazetteer),
-                                {.cache = options.cache, .threads = options.threads});
-  bundle.files[link::Bundle::kScorerFile] =
-      train::train_scorer(posts, pipeline, options.seed, options.threads).serialize();
+  if (!fine_tunes) {
+    bundle.files.erase(link::Bundle::kScorerFile);
+    const link::Pipeline pipeline(bundle, catalog,
+                                  {.cache = options.cache, .threads = options.threads});
+    scorer = train::train_scorer(posts, pipeline, options.seed, options.threads).serialize();
+  }
+  bundle.files[link::Bundle::kScorerFile] = scorer;
   bundle.save(options.output);
   if (const auto folder = train::unrounded_folder(options); !flags.scorer_only) {
     link::Bundle unrounded = link::Bundle::load(folder);
@@ -75,7 +88,9 @@ void add_train_command(CLI::App& app) {
   command.add_option("--work", options.work_folder, "Folder for the checkpoint");
   command.add_option("--layers", options.layers, "How many of the base's layers to keep")
       ->check(CLI::Range(1, 24));
-  command.add_option("--steps", options.steps, "Steps of 24 posts")
+  command
+      .add_option("--steps", flags->steps,
+                  "Steps of 24 posts (default: 5000, or six passes with --from)")
       ->check(CLI::Range(1, 10'000'000));
   command
       .add_option("--finishing-steps", options.finishing_steps,
@@ -91,6 +106,8 @@ void add_train_command(CLI::App& app) {
   command.add_option("--seed", options.seed, "Seed of every random choice");
   command.add_flag("--scorer-only", flags->scorer_only,
                    "Keep the encoders in --output, and fit only the scorer");
+  command.add_option("--from", options.from, "A model's folder to fine-tune")
+      ->excludes("--base", "--layers", "--unlabelled", "--finishing-steps", "--scorer-only");
   add_choice(command, "--precision", options.precision,
              {{"bf16", nn::Precision::kBFloat16}, {"fp32", nn::Precision::kFloat32}},
              "Default: bf16. Choose fp32 on hardware without it, such as AVX2 or a V100");

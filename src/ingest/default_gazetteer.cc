@@ -6,8 +6,10 @@
 
 #include "zouave/base/error.h"
 #include "zouave/base/files.h"
+#include "zouave/ingest/gazetteer_build.h"
 #include "zouave/ingest/offline_places.h"
-#include "zouave/ingest/wikidata_places.h"
+
+#include "zouave/kb/place_files.h"
 
 namespace zouave::ingest {
 namespace {
@@ -35,7 +37,7 @@ GazetteerFiles default_gazetteer(const DefaultGazetteerOptions& options) {
   if (!options.offline && !fs::exists(wikidata) && !is_recent(failure_note)) {
     spdlog::info("Making the default gazetteer from {}", options.wikidata_url);
     try {
-      save(fetch_wikidata_places({.url = options.wikidata_url}), wikidata);
+      build_default_gazetteer({.url = options.wikidata_url}, wikidata);
     } catch (const Error& failure) {
       spdlog::warn("Wikidata is unavailable: {}", failure.what());
       replace_file(failure_note, std::string(failure.what()) + "\n");

@@ -1,5 +1,4 @@
-#include <archive.h>
-#include <archive_entry.h>
+
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -7,6 +6,7 @@
 #include <map>
 #include <memory>
 
+#include "archive_reader.h"
 #include "zouave/base/error.h"
 #include "zouave/base/files.h"
 #include "zouave/ingest/offline_places.h"
@@ -38,8 +38,8 @@ bool run(std::vector<std::string> command) {
   return failure == 0 && waitpid(child, &status, 0) == child && status == 0;
 }
 
-std::string fetch(Package package, const fs::path& folder) {
-  const fs::path path = folder / package.file;
+fs::path fetch(Package package, const fs::path& folder) {
+  fs::path path = folder / package.file;
   if (!fs::exists(path)) {
     fs::create_directories(folder);
     package.command.push_back(folder);
@@ -48,30 +48,18 @@ std::string fetch(Package package, const fs::path& folder) {
                   package.command[0], package.file, folder.string());
     }
   }
-  std::string bytes = read_file(path);
-  if (sha256(bytes) != package.sha256) {
+  if (sha256(MappedFile(path).bytes()) != package.sha256) {
     fs::remove(path);
     throw Error("the checksum of {} is wrong; it has been removed, so try again", path.string());
   }
-  return bytes;
+  return path;
 }
 
-void extract(const std::string& bytes, const std::map<std::string, std::string*>& members) {
-  const std::unique_ptr<archive, decltype(&archive_read_free)> reader(archive_read_new(),
-                                                                      archive_read_free);
-  archive_read_support_filter_gzip(reader.get());
-  archive_read_support_format_all(reader.get());
-  archive_read_open_memory(reader.get(), bytes.data(), bytes.size());
-  for (archive_entry* entry = nullptr;
-       archive_read_next_header(reader.get(), &entry) == ARCHIVE_OK;) {
-    const auto member = members.find(archive_entry_pathname(entry));
-    if (member == members.end()) continue;
-    std::string& content = *member->second;
-    content.resize(static_cast<size_t>(archive_entry_size(entry)));
-    if (archive_read_data(reader.get(), content.data(), content.size()) != std::ssize(content)) {
-      throw Error("cannot unpack {}", member->first);
-    }
-  }
+void extract(const fs::path& package, const std::map<std::string, std::string*>& members) {
+  for_each_member(package, [&](Member& member) {
+    const auto wanted = members.find(member.name.substr(package.string().size() + 1));
+    if (wanted != members.end()) *wanted->second = member.content();
+  });
 }
 
 }  // namespace

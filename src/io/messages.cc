@@ -5,17 +5,20 @@
 #include "zouave/base/error.h"
 
 namespace zouave::io {
-namespace {
+void write_concept(const link::Concept& hazard, v1::Concept& out) {
+  out.set_wikidata_id(hazard.wikidata_id);
+  out.set_name(hazard.name);
+}
 
 void write_place(kb::PlaceIndex index, const kb::Gazetteer& gazetteer, v1::Place& out) {
-  const kb::Place& place = gazetteer[index];
+  const kb::PlaceView place = gazetteer[index];
   out.set_id(place.id);
-  out.set_wikidata_id(kb::wikidata_id(place));
+  out.set_wikidata_id(kb::wikidata_id(place.id));
   out.set_name(place.name);
   out.set_kind(place.kind);
   out.set_latitude(place.latitude);
   out.set_longitude(place.longitude);
-  out.set_radius_km(kb::radius_km(place));
+  out.set_radius_km(place.radius_km);
   if (!place.insee.empty()) out.set_insee(place.insee);
   for (const kb::PlaceIndex ancestor : gazetteer.ancestors(index)) {
     v1::Parent& parent = *out.add_parents();
@@ -23,6 +26,8 @@ void write_place(kb::PlaceIndex index, const kb::Gazetteer& gazetteer, v1::Place
     parent.set_name(gazetteer[ancestor].name);
   }
 }
+
+namespace {
 
 void write_mention(const link::Mention& mention, const kb::Gazetteer& gazetteer,
                    size_t candidate_count, v1::Mention& out) {
@@ -39,10 +44,8 @@ void write_mention(const link::Mention& mention, const kb::Gazetteer& gazetteer,
     write_place(mention.candidates[i].place, gazetteer, *candidate.mutable_place());
     candidate.set_score(mention.candidates[i].probability);
   }
-  if (mention.hazard) {
-    out.mutable_concept_()->set_wikidata_id(mention.hazard->wikidata_id);
-    out.mutable_concept_()->set_name(mention.hazard->name);
-  }
+  if (mention.within) write_place(*mention.within, gazetteer, *out.mutable_within());
+  if (mention.hazard) write_concept(*mention.hazard, *out.mutable_concept_());
 }
 
 }  // namespace
@@ -54,8 +57,11 @@ void check_request(const v1::LocateRequest& request) {
   }
   if (request.candidates() > link::kTopCandidates)
     throw Error("candidates must be from 0 to {}", link::kTopCandidates);
-  const float confidence = request.min_confidence();
-  if (std::isnan(confidence) || confidence < 0 || confidence > 1)
+  check_confidence(request.min_confidence());
+}
+
+void check_confidence(float min_confidence) {
+  if (std::isnan(min_confidence) || min_confidence < 0 || min_confidence > 1)
     throw Error("min_confidence must be from 0 to 1");
 }
 

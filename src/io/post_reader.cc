@@ -1,72 +1,138 @@
 #include "zouave/io/post_reader.h"
 
-#include <simdjson.h>
+#include <absl/strings/ascii.h>
+#include <re2/re2.h>
+#include <spdlog/spdlog.h>
 
+#include <deque>
+
+#include "networks.h"
 #include "zouave/base/error.h"
+#include "zouave/io/times.h"
+#include "zouave/records/table_reader.h"
 #include "zouave/text/unicode.h"
 
 namespace zouave::io {
-namespace {
 
-// Whether the line is `opening` followed by one of `next` or by nothing, white space aside. A post
-// may well begin with "[Direct]" or "{Info}".
-bool opens_with(std::string_view line, char opening, std::string_view next) {
-  const size_t first = line.find_first_not_of(" \t");
-  if (first == std::string_view::npos || line[first] != opening) return false;
-  const size_t second = line.find_first_not_of(" \t", first + 1);
-  return second == std::string_view::npos || next.find(line[second]) != std::string_view::npos;
-}
+class PostReader::State {
+ public:
+  State(const std::filesystem::path& path, ReadOptions options)
+      : path_(path),
+        options_(std::move(options)),
+        lines_(as_utf8(open_bytes(path, options_.on_read)), input_name(path)) {}
 
-void parse_record(const std::string& line, PostRecord& record) {
-  thread_local simdjson::dom::parser parser;
-  simdjson::dom::object object;
-  if (const auto failure = parser.parse(line).get(object)) {
-    throw Error("not a JSON object on one line ({})", simdjson::error_message(failure));
-  }
-  if (simdjson::dom::element id;
-      object.at_key_case_insensitive("id").get(id) == simdjson::SUCCESS && !id.is_null()) {
-    record.id = id.is_string() ? std::string(std::string_view(id)) : simdjson::minify(id);
-  }
-  std::string_view text;
-  if (object.at_key_case_insensitive("text").get(text) != simdjson::SUCCESS)
-    throw Error("the record has no \"text\" string");
-  record.text = text;
-}
-
-}  // namespace
-
-PostReader::PostReader(const std::filesystem::path& path) : lines_(path) {
-  const std::filesystem::path extension =
-      (path.extension() == ".gz" ? path.stem() : path).extension();
-  for (const char* table : {".csv", ".CSV", ".tsv", ".xlsx", ".ods"}) {
-    if (extension == table)
-      throw Error("{} is a table; give JSON lines, or plain text with one post a line",
-                  path.string());
-  }
-  has_json_ = extension == ".json" || extension == ".jsonl" || extension == ".ndjson";
-}
-
-std::optional<PostRecord> PostReader::next() {
-  auto line = lines_.next();
-  if (!line) return std::nullopt;
-  PostRecord record{.id = std::to_string(line->number), .where = lines_.where(*line)};
-  if (line->number == 1 && opens_with(line->text, '[', "{")) {
-    throw Error("{}: this is a JSON array; give one JSON object a line (jq -c '.[]' converts it)",
-                record.where);
-  }
-  has_json_ = has_json_ || opens_with(line->text, '{', "\"");
-  try {
-    if (line->too_long) throw Error("the line is over {} bytes", LineReader::kMaxLineBytes);
-    if (has_json_) {
-      parse_record(line->text, record);
-    } else {
-      text::decode(line->text);
-      record.text = std::move(line->text);
+  std::optional<PostRecord> next() {
+    if (!std::exchange(has_begun_, true)) choose_syntax();
+    while (ready_.empty()) {
+      if (!read_record()) return std::nullopt;
     }
-  } catch (const Error& fault) {
-    record.error = fault.what();
+    PostRecord record = std::move(ready_.front());
+    ready_.pop_front();
+    return record;
   }
-  return record;
-}
+
+ private:
+  void choose_syntax() {
+    static const records::Columns kColumns("post");
+    using Positions = records::TableReader::Positions;
+    const std::string name = absl::AsciiStrToLower(path_.filename().string());
+    const std::string extension =
+        std::filesystem::path(name.substr(0, name.rfind(".gz"))).extension();
+    auto syntax = options_.syntax;
+    if (!syntax &&
+        (records::starts_with_json(lines_) || extension.ends_with("json") || extension == ".jsonl"))
+      syntax = Syntax::kJson;
+    if (!syntax && (extension == ".csv" || extension == ".tsv")) syntax = Syntax::kTable;
+    if (syntax == Syntax::kJson) json_.emplace(lines_);
+    if (syntax == Syntax::kTable) {
+      table_ = records::TableReader::open(
+          lines_, kColumns, [](const Positions& found) { return found.contains("text"); });
+      if (!table_)
+        throw Error("{} has no column named text, texte, content, contenu, message or tweet",
+                    lines_.name());
+    }
+    // Any other file is a table only if it has a header that no post could be. A pipe cannot wait
+    // for one.
+    if (!syntax) {
+      table_ = records::TableReader::open(
+          lines_, kColumns,
+          [](const Positions& found) { return found.contains("text") && found.size() > 1; },
+          std::filesystem::is_regular_file(path_) ? 50 : 1);
+    }
+  }
+
+  bool read_record() {
+    if (json_) {
+      const auto record = json_->next();
+      if (record) add(*record, [&] { return posts_in(record->value); });
+      return record.has_value();
+    }
+    if (table_) {
+      auto row = table_->next();
+      if (row) add(*row, [&] { return std::vector{post_from(row->fields)}; });
+      return row.has_value();
+    }
+    const auto line = lines_.next();
+    if (!line) return false;
+    add(records::Row{.where = lines_.where(*line), .number = line->number}, [&] {
+      if (line->too_long) throw Error("the line is over {} bytes", LineReader::kMaxLineBytes);
+      // A damaged first line must not make JSON lines pass for posts.
+      if (line->text.starts_with("{\""))
+        throw Error("this looks like JSON, and the lines before it do not; give --input-format");
+      text::decode(line->text);
+      return std::vector{post_from({{"text", line->text}})};
+    });
+    return true;
+  }
+
+  void add(const auto& source, const auto& read_posts) {
+    const std::string number = std::to_string(source.number);
+    std::vector<PostRecord> found;
+    try {
+      if (!source.error.empty()) throw Error("{}", source.error);
+      for (v1::Post& post : read_posts()) found.push_back({std::move(post)});
+    } catch (const Error& fault) {
+      found = {{.error = fault.what()}};
+    }
+    for (PostRecord& record : found) {
+      record.where = source.where;
+      if (record.post.id().empty()) record.post.set_id(number);
+      if (record.error.empty() && !record.post.has_text())
+        record.error = "the record has no \"text\" string";
+      check(record);
+      ready_.push_back(std::move(record));
+    }
+  }
+
+  void check(PostRecord& record) {
+    static const RE2 kRounded(R"(\d[.,]\d+[eE]\+\d+)");
+    v1::Post& post = record.post;
+    if (RE2::FullMatch(post.id(), kRounded) && !std::exchange(has_warned_, true))
+      spdlog::warn("{}: a spreadsheet has rounded the id {}; format that column as text",
+                   record.where, post.id());
+    if (options_.date_format.empty() || post.created_at().empty()) return;
+    try {
+      post.set_created_at(format_time(parse_time(post.created_at(), options_.date_format)));
+    } catch (const Error& fault) {
+      record.error = fault.what();
+    }
+  }
+
+  std::filesystem::path path_;
+  ReadOptions options_;
+  LineReader lines_;
+  std::optional<records::JsonReader> json_;
+  std::optional<records::TableReader> table_;
+  std::deque<PostRecord> ready_;
+  bool has_begun_ = false;
+  bool has_warned_ = false;
+};
+
+PostReader::PostReader(const std::filesystem::path& path, ReadOptions options)
+    : state_(std::make_unique<State>(path, std::move(options))) {}
+
+PostReader::~PostReader() = default;
+
+std::optional<PostRecord> PostReader::next() { return state_->next(); }
 
 }  // namespace zouave::io

@@ -14,12 +14,7 @@ namespace {
 
 constexpr std::string_view kTableRow = "{:<6} {:<24} {:<9} {}\n";
 
-// A post must not be able to send escape codes to the terminal.
-std::string printable(const std::string& utf8) {
-  std::u32string characters = text::decode(utf8);
-  std::ranges::replace_if(characters, text::is_space, U' ');
-  return text::encode(characters);
-}
+using text::printable;
 
 std::string summary_of(const v1::Place& place, float probability) {
   return std::format("{}{}  {:.4f}, {:.4f}  {}  {:.2f}", place.name(),
@@ -36,6 +31,7 @@ void write_table_rows(const v1::Result& result, std::ostream& out) {
   for (const v1::Mention& mention : result.mentions()) {
     std::string link = "-";
     if (mention.has_place()) link = summary_of(mention.place(), mention.confidence());
+    if (mention.has_within()) link = "within " + mention.within().name();
     if (mention.has_concept_())
       link = std::format("{}  {}", mention.concept_().name(), mention.concept_().wikidata_id());
     row(mention.text(), v1::Label_Name(mention.label()), link);
@@ -52,7 +48,7 @@ std::string csv_text(std::string_view text) {
 
 void write_csv_rows(const v1::Result& result, std::ostream& out) {
   if (result.mentions().empty())
-    out << std::format("{},,,,,,,,,,,,,{}\n", csv_text(result.id()), csv_text(result.error()));
+    out << std::format("{},,,,,,,,,,,,,,,{}\n", csv_text(result.id()), csv_text(result.error()));
   for (const v1::Mention& mention : result.mentions()) {
     const v1::Place& place = mention.place();
     const std::string link =
@@ -62,9 +58,57 @@ void write_csv_rows(const v1::Result& result, std::ostream& out) {
                           csv_text(place.wikidata_id()), csv_text(place.name()),
                           csv_text(place.kind()), place.latitude(), place.longitude(),
                           place.radius_km(), mention.confidence());
-    out << std::format("{},{},{},{},{},{},\n", csv_text(result.id()), csv_text(mention.text()),
-                       mention.start(), mention.end(), v1::Label_Name(mention.label()), link);
+    out << std::format("{},{},{},{},{},{},{},{},\n", csv_text(result.id()),
+                       csv_text(mention.text()), mention.start(), mention.end(),
+                       v1::Label_Name(mention.label()), link, csv_text(mention.within().id()),
+                       csv_text(mention.concept_().wikidata_id()));
   }
+}
+
+std::string feature_of(const v1::Result& result, const v1::Mention& mention) {
+  const v1::Place& place = mention.place();
+  return nlohmann::ordered_json{
+      {"type", "Feature"},
+      {"geometry", {{"type", "Point"}, {"coordinates", {place.longitude(), place.latitude()}}}},
+      {"properties",
+       {{"post_id", result.id()},
+        {"text", mention.text()},
+        {"start", mention.start()},
+        {"end", mention.end()},
+        {"label", v1::Label_Name(mention.label())},
+        {"place_id", place.id()},
+        {"wikidata_id", place.wikidata_id()},
+        {"name", place.name()},
+        {"kind", place.kind()},
+        {"radius_km", place.radius_km()},
+        {"confidence", mention.confidence()}}}}
+      .dump();
+}
+
+std::string task_of(const v1::Result& result, const std::string& post_text) {
+  using Json = nlohmann::ordered_json;
+  Json regions = Json::array();
+  for (const v1::Mention& mention : result.mentions()) {
+    Json region{{"id", std::format("m{}", mention.start())},
+                {"from_name", "label"},
+                {"to_name", "text"},
+                {"type", "labels"},
+                {"value",
+                 {{"start", mention.start()},
+                  {"end", mention.end()},
+                  {"text", mention.text()},
+                  {"labels", {v1::Label_Name(mention.label())}}}}};
+    regions.push_back(region);
+    if (!mention.has_place()) continue;
+    region.update({{"from_name", "entity"}, {"type", "textarea"}});
+    region["value"] = {
+        {"start", mention.start()}, {"end", mention.end()}, {"text", {mention.place().id()}}};
+    regions.push_back(region);
+  }
+  const Json prediction{{"model_version", "zouave"}, {"result", regions}};
+  return Json{{"data", {{"id", result.id()}, {"text", post_text}}},
+              {"predictions", Json::array({prediction})}}
+      .dump();
 }
 
 }  // namespace
@@ -82,13 +126,14 @@ ResultWriter::ResultWriter(std::ostream& out, Format format) : out_(out), format
   if (format == Format::kTable)
     out << std::format(kTableRow, "post", "mention", "label", "place, coordinates, id, confidence");
   if (format == Format::kGeoJson) out << R"({"type":"FeatureCollection","features":[)";
+  if (format == Format::kLabelStudio) out << '[';
   if (format == Format::kCsv) {
-    out << "post_id,text,start,end,label,place_id,wikidata_id,name,kind,latitude,longitude,radius_"
-           "km,confidence,error\n";
+    out << "post_id,text,start,end,label,place_id,wikidata_id,name,kind,latitude,longitude,"
+           "radius_km,confidence,within_id,concept_id,error\n";
   }
 }
 
-void ResultWriter::write(const v1::Result& result) {
+void ResultWriter::write(const v1::Result& result, const std::string& post_text) {
   switch (format_) {
     case Format::kTable:
       write_table_rows(result, out_);
@@ -99,36 +144,24 @@ void ResultWriter::write(const v1::Result& result) {
     case Format::kCsv:
       write_csv_rows(result, out_);
       break;
+    case Format::kLabelStudio:
+      if (!result.has_error()) write_element(task_of(result, post_text));
+      break;
     case Format::kGeoJson:
       for (const v1::Mention& mention : result.mentions()) {
-        if (mention.has_place()) write_feature(result, mention);
+        if (mention.has_place()) write_element(feature_of(result, mention));
       }
   }
   if (!out_.flush()) throw Error("cannot write the results");
 }
 
-void ResultWriter::write_feature(const v1::Result& result, const v1::Mention& mention) {
-  const v1::Place& place = mention.place();
-  const nlohmann::ordered_json feature{
-      {"type", "Feature"},
-      {"geometry", {{"type", "Point"}, {"coordinates", {place.longitude(), place.latitude()}}}},
-      {"properties",
-       {{"post_id", result.id()},
-        {"text", mention.text()},
-        {"start", mention.start()},
-        {"end", mention.end()},
-        {"label", v1::Label_Name(mention.label())},
-        {"place_id", place.id()},
-        {"wikidata_id", place.wikidata_id()},
-        {"name", place.name()},
-        {"kind", place.kind()},
-        {"radius_km", place.radius_km()},
-        {"confidence", mention.confidence()}}}};
-  out_ << (std::exchange(has_features_, true) ? ",\n" : "\n") << feature.dump();
+void ResultWriter::write_element(const std::string& json) {
+  out_ << (std::exchange(has_elements_, true) ? ",\n" : "\n") << json;
 }
 
 void ResultWriter::finish() {
   if (format_ == Format::kGeoJson) out_ << "\n]}\n" << std::flush;
+  if (format_ == Format::kLabelStudio) out_ << "\n]\n" << std::flush;
 }
 
 }  // namespace zouave::io

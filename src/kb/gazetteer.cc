@@ -1,12 +1,11 @@
 #include "zouave/kb/gazetteer.h"
 
-#include <spdlog/spdlog.h>
+#include <absl/container/flat_hash_map.h>
+#include <absl/strings/str_join.h>
 
-#include <array>
+#include <algorithm>
 #include <cmath>
-
-#include "zouave/base/error.h"
-#include "zouave/base/line_reader.h"
+#include <numeric>
 
 namespace zouave::kb {
 namespace {
@@ -22,55 +21,89 @@ float prominence_of(const Place& place, Category category) {
   return static_cast<float>(std::log10(population + 1) - (abroad ? 1.5 : 0));
 }
 
-void read_places(const std::filesystem::path& file, std::vector<Place>& places) {
-  constexpr size_t kMaxReportedLines = 20;
-  const size_t count_before = places.size();
-  std::vector<std::string> faults;
-  size_t fault_count = 0;
-  LineReader reader(file);
-  while (const auto line = reader.next()) {
-    try {
-      if (line->too_long) throw Error("the line is over {} bytes", LineReader::kMaxLineBytes);
-      if (auto place = parse_place(line->text)) places.push_back(std::move(*place));
-    } catch (const Error& fault) {
-      if (++fault_count <= kMaxReportedLines)
-        faults.push_back(reader.where(*line) + ": " + fault.what());
-    }
-  }
-  if (places.size() == count_before) {
-    throw Error("{} holds no place; it needs one JSON object a line, with id, name, lat and lon{}",
-                file.string(), faults.empty() ? "" : " (" + faults[0] + ")");
-  }
-  for (const std::string& fault : faults) spdlog::error("{}; this place is skipped", fault);
-  if (fault_count > faults.size())
-    spdlog::error("{}: {} bad lines in all", file.string(), fault_count);
-}
-
 }  // namespace
 
-Gazetteer::Gazetteer(std::vector<Place> places) : places_(std::move(places)) {
-  by_id_.reserve(places_.size());
-  for (Place& place : places_) {
-    Place& slot = places_[by_id_.try_emplace(place.id, by_id_.size()).first->second];
-    if (&slot != &place) slot = std::move(place);
+Gazetteer::Gazetteer(const std::vector<Place>& places) {
+  absl::flat_hash_map<std::string_view, PlaceIndex> positions;
+  std::vector<const Place*> kept;
+  for (const Place& place : places) {
+    const auto [entry, is_new] = positions.try_emplace(place.id, kept.size());
+    (is_new ? kept.emplace_back() : kept[entry->second]) = &place;
   }
-  places_.resize(by_id_.size());
-  for (const Place& place : places_) {
-    categories_.push_back(category_of(place.kind));
-    parents_.push_back(find(place.parent_id));
-    prominences_.push_back(prominence_of(place, categories_.back()));
+  std::vector<Record> records;
+  records.reserve(kept.size());
+  std::vector<char> text;
+  for (const Place* place : kept) {
+    const Category category = category_of(place->kind);
+    const auto parent = positions.find(place->parent_id);
+    Record record{.latitude = place->latitude,
+                  .longitude = place->longitude,
+                  .radius_km = radius_km(*place),
+                  .text_begin = text.size(),
+                  .text_ends = {},
+                  .population = static_cast<float>(place->population),
+                  .prominence = prominence_of(*place, category),
+                  .parent = parent != positions.end() ? parent->second
+                                                      : static_cast<PlaceIndex>(records.size()),
+                  .category = category};
+    const std::string aliases = absl::StrJoin(place->aliases, "\n");
+    size_t count = 0;
+    for (const std::string* part :
+         {&place->id, &place->name, &aliases, &place->kind, &place->description, &place->parent_id,
+          &place->town, &place->country, &place->department, &place->insee}) {
+      text.insert(text.end(), part->begin(), part->end());
+      record.text_ends[count++] = static_cast<uint32_t>(text.size() - record.text_begin);
+    }
+    records.push_back(record);
   }
+  records_ = SharedArray(std::move(records));
+  text_ = SharedArray(std::move(text));
+  std::vector<PlaceIndex> by_id(size());
+  std::iota(by_id.begin(), by_id.end(), 0);
+  std::ranges::sort(by_id, {}, [&](PlaceIndex place) { return id(place); });
+  by_id_ = SharedArray(std::move(by_id));
 }
 
-Gazetteer Gazetteer::load(std::span<const std::filesystem::path> files) {
-  std::vector<Place> places;
-  for (const auto& file : files) read_places(file, places);
-  return Gazetteer(std::move(places));
+Gazetteer::Gazetteer(const std::shared_ptr<const ArrayFile>& file)
+    : records_(file, 0), text_(file, 1), by_id_(file, 2) {}
+
+ByteArrays Gazetteer::arrays() const { return {records_.bytes(), text_.bytes(), by_id_.bytes()}; }
+
+std::string_view Gazetteer::id(PlaceIndex place) const {
+  return {text_.data() + records_[place].text_begin, records_[place].text_ends[0]};
 }
 
-std::optional<PlaceIndex> Gazetteer::find(const std::string& id) const {
-  const auto found = by_id_.find(id);
-  return found == by_id_.end() ? std::nullopt : std::optional(found->second);
+PlaceView Gazetteer::operator[](PlaceIndex place) const {
+  const Record& record = records_[place];
+  const auto text = [&](size_t part) {
+    const uint32_t begin = record.text_ends[part - 1];
+    return std::string_view(text_.data() + record.text_begin + begin,
+                            record.text_ends[part] - begin);
+  };
+  return {.id = id(place),
+          .name = text(1),
+          .aliases = text(2),
+          .kind = text(3),
+          .description = text(4),
+          .latitude = record.latitude,
+          .longitude = record.longitude,
+          .population = record.population,
+          .radius_km = record.radius_km,
+          .parent_id = text(5),
+          .town = text(6),
+          .country = text(7),
+          .department = text(8),
+          .insee = text(9)};
+}
+
+std::optional<PlaceIndex> Gazetteer::find(std::string_view wanted) const {
+  const auto found = std::partition_point(by_id_.begin(), by_id_.end(),
+                                          [&](PlaceIndex place) { return id(place) < wanted; });
+  return found != by_id_.end() && id(*found) == wanted ? std::optional(*found) : std::nullopt;
+}
+
+std::optional<PlaceIndex> Gazetteer::parent(PlaceIndex place) const {
+  return records_[place].parent != place ? std::optional(records_[place].parent) : std::nullopt;
 }
 
 std::vector<PlaceIndex> Gazetteer::ancestors(PlaceIndex place) const {

@@ -74,7 +74,27 @@ bool is_article(std::string_view word) {
   return word == "le" || word == "la" || word == "les" || word == "l";
 }
 
-std::vector<NameForm> name_forms(const Place& place) {
+bool is_street_word(std::string_view word) {
+  static const WordSet kStreets = words_of_class("street");
+  return kStreets.contains(word);
+}
+
+Locality locality_of(std::string_view name) {
+  static const WordSet kCommon = words_of_class("common");
+  static const WordSet kVenues = words_of_class("venue");
+  const auto words = text::split_words(text::decode(name));
+  if (words.empty()) return Locality::kNone;
+  const std::string& first = without_article(words)[0].key;
+  if (is_street_word(first) || kCommon.contains(first)) return Locality::kInEveryTown;
+  return kVenues.contains(first) ? Locality::kVenue : Locality::kNone;
+}
+
+bool is_in_every_town(const PlaceView& place) {
+  return locality_of(place.name) == Locality::kInEveryTown ||
+         locality_of(place.kind) == Locality::kInEveryTown;
+}
+
+std::vector<NameForm> name_forms(const PlaceView& place) {
   constexpr size_t kMaxShortenedWords = 12;
   const Category category = category_of(place.kind);
   const auto name = text::split_words(text::decode(place.name));
@@ -86,10 +106,12 @@ std::vector<NameForm> name_forms(const Place& place) {
     const bool natural = category == Category::kNature || category == Category::kRiver;
     forms.push_back(form_of(core, natural ? Form::kNoArticle : Form::kTail));
   }
-  if (name.size() <= kMaxShortenedWords && category != Category::kRegion)
+  // A part of "rue de Lyon" or "gare du Nord" is the name of something else.
+  if (name.size() <= kMaxShortenedWords && category != Category::kRegion &&
+      category != Category::kOther)
     add_short_forms(name, forms);
 
-  for (const std::string& alias : place.aliases) {
+  for (const std::string& alias : split(place.aliases, '\n')) {
     if (const auto words = text::split_words(text::decode(alias)); !words.empty()) {
       forms.push_back(form_of(words, Form::kAlias));
     }

@@ -1,51 +1,72 @@
 #include "zouave/kb/place.h"
 
+#include <absl/strings/str_replace.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <numbers>
+
+#include "zouave/base/resources.h"
 
 namespace zouave::kb {
 namespace {
 
 struct Kind {
-  std::string_view name;
-  Category category;
-  double radius_km;
+  Category category = Category::kOther;
+  double radius_km = 1;
+  std::string description = "un lieu";
 };
 
-constexpr std::array kKinds{
-    Kind{"commune", Category::kCommune, 2},
-    Kind{"city", Category::kCity, 2},
-    Kind{"subdivision", Category::kSubdivision, 80},
-    Kind{"former_commune", Category::kFormerCommune, 2},
-    Kind{"department", Category::kDepartment, 45},
-    Kind{"overseas_territory", Category::kDepartment, 45},
-    Kind{"region", Category::kRegion, 120},
-    Kind{"historic_region", Category::kRegion, 90},
-    Kind{"country", Category::kCountry, 400},
-    Kind{"continent", Category::kCountry, 2500},
-    Kind{"river", Category::kRiver, 60},
-    Kind{"mountain", Category::kNature, 5},
-    Kind{"lake", Category::kNature, 15},
-    Kind{"island", Category::kNature, 30},
-    Kind{"natural_area", Category::kNature, 100},
-    Kind{"sea", Category::kNature, 400},
-    Kind{"airport", Category::kSite, 2},
-    Kind{"power_plant", Category::kSite, 1},
-};
-
-Kind kind_named(std::string_view name) {
-  const auto* found = std::ranges::find(kKinds, name, &Kind::name);
-  return found == kKinds.end() ? Kind{name, Category::kOther, 1} : *found;
+const Kind& kind_named(std::string_view name) {
+  static const Kind kUnknown;
+  static const auto kKinds = [] {
+    constexpr std::array<std::string_view, kCategoryCount> kCategories{
+        "commune",     "former_commune", "city",   "department", "region", "country",
+        "subdivision", "river",          "nature", "site",       "other"};
+    std::map<std::string, Kind, std::less<>> kinds;
+    for (const auto& row : resource_rows("place_kinds.tsv")) {
+      kinds[row[0]] = {
+          static_cast<Category>(std::ranges::find(kCategories, row[1]) - kCategories.begin()),
+          std::stod(row[2]), row[3]};
+    }
+    return kinds;
+  }();
+  const auto found = kKinds.find(name);
+  return found == kKinds.end() ? kUnknown : found->second;
 }
 
 }  // namespace
 
+Place copy_of(const PlaceView& view) {
+  return {.id = std::string(view.id),
+          .name = std::string(view.name),
+          .aliases = split(view.aliases, '\n'),
+          .kind = std::string(view.kind),
+          .description = std::string(view.description),
+          .latitude = view.latitude,
+          .longitude = view.longitude,
+          .population = view.population,
+          .radius_km = view.radius_km,
+          .parent_id = std::string(view.parent_id),
+          .town = std::string(view.town),
+          .country = std::string(view.country),
+          .department = std::string(view.department),
+          .insee = std::string(view.insee)};
+}
+
 Category category_of(std::string_view kind) { return kind_named(kind).category; }
 
-std::string_view wikidata_id(const Place& place) {
-  const std::string_view id = place.id;
+std::string description_of(const Place& place, std::string_view parent_name) {
+  std::string what = kind_named(place.kind).description;
+  if (parent_name.empty())
+    what = absl::StrReplaceAll(what, {{" de {parent}", ""}, {" du pays {parent}", ""}});
+  return place.name + " est " +
+         absl::StrReplaceAll(what, {{"{parent}", parent_name}, {"{code}", place.department}}) + ".";
+}
+
+std::string_view wikidata_id(std::string_view id) {
   const bool is_item = id.size() > 1 && id[0] == 'Q' &&
                        id.find_first_not_of("0123456789", 1) == std::string_view::npos;
   return is_item ? id : std::string_view();
@@ -53,13 +74,13 @@ std::string_view wikidata_id(const Place& place) {
 
 double radius_km(const Place& place) {
   if (place.radius_km) return *place.radius_km;
-  const Kind kind = kind_named(place.kind);
+  const Kind& kind = kind_named(place.kind);
   if (kind.category != Category::kCommune && kind.category != Category::kCity)
     return kind.radius_km;
   return std::round(kind.radius_km + std::sqrt(place.population) / 150);
 }
 
-double distance_km(const Place& a, const Place& b) {
+double great_circle_km(Point a, Point b) {
   constexpr double kEarthDiameterKm = 12742;
   constexpr double kRadians = std::numbers::pi / 180;
   const double north = std::sin((b.latitude - a.latitude) * kRadians / 2);

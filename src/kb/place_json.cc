@@ -1,91 +1,90 @@
-#include <simdjson.h>
-
+#include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
+#include "place_fields.h"
 #include "zouave/base/error.h"
-#include "zouave/kb/place.h"
-#include "zouave/text/words.h"
 
 namespace zouave::kb {
 namespace {
 
-template <typename Value>
-std::optional<Value> field(simdjson::dom::object object, std::string_view key,
-                           std::string_view expected) {
-  simdjson::dom::element element;
-  if (object.at_key_case_insensitive(key).get(element) != simdjson::SUCCESS || element.is_null())
-    return std::nullopt;
-  Value value{};
-  if (element.get(value) != simdjson::SUCCESS) throw Error("\"{}\" must be {}", key, expected);
-  return value;
+using records::elements_at;
+using records::text_at;
+
+records::Fields members_of(simdjson::dom::element record) {
+  simdjson::dom::object object;
+  if (record.get(object) != simdjson::SUCCESS) throw Error("not a JSON object");
+  // Records of one file share their keys, and matching them costs more than the rest.
+  thread_local std::vector<std::string> matched_keys;
+  thread_local std::map<std::string, size_t> positions;
+  std::vector<std::string> keys;
+  std::vector<simdjson::dom::element> values;
+  for (const auto [key, value] : object) {
+    keys.emplace_back(key);
+    values.push_back(value);
+  }
+  if (keys != matched_keys) {
+    positions = place_columns().match(keys);
+    matched_keys = keys;
+  }
+  records::Fields fields;
+  for (const auto& [field, position] : positions) {
+    std::string& text = fields[field] = text_at(values[position], "");
+    if (field != "aliases") continue;
+    for (const auto alias : elements_at(values[position], "")) text += text_at(alias, "") + "\n";
+  }
+  return fields;
 }
 
-std::string text_field(simdjson::dom::object object, std::string_view key) {
-  return std::string(field<std::string_view>(object, key, "a string").value_or(""));
+void add_points(simdjson::dom::element coordinates, std::vector<Point>& points) {
+  const auto parts = elements_at(coordinates, "");
+  if (parts.size() < 2 || parts[0].is_array()) {
+    for (const auto part : parts) add_points(part, points);
+    return;
+  }
+  const auto longitude = records::number_at(parts[0], "");
+  const auto latitude = records::number_at(parts[1], "");
+  if (!longitude || !latitude) throw Error("the coordinates are not numbers");
+  points.push_back({*latitude, *longitude});
 }
 
-double number_field(simdjson::dom::object object, std::string_view key, double low, double high,
-                    std::optional<double> fallback = std::nullopt) {
-  const auto value = field<double>(object, key, "a number");
-  if (value && (*value < low || *value > high))
-    throw Error("\"{}\" is {}, outside {} to {}", key, *value, low, high);
-  if (value) return *value;
-  if (fallback) return *fallback;
-  throw Error("\"{}\" is missing", key);
+// A line is pinned on its middle vertex and an area in the middle of its box.
+void add_geometry(simdjson::dom::element geometry, records::Fields& fields) {
+  std::vector<Point> points;
+  auto parts = elements_at(geometry, "geometries");
+  parts.push_back(geometry);
+  for (const auto part : parts) {
+    if (const auto coordinates = records::find(part, "coordinates"))
+      add_points(*coordinates, points);
+  }
+  if (points.empty()) return;
+  Point centre = points[points.size() / 2];
+  if (text_at(geometry, "type").ends_with("Polygon")) {
+    const auto [south, north] = std::ranges::minmax(points, {}, &Point::latitude);
+    const auto [west, east] = std::ranges::minmax(points, {}, &Point::longitude);
+    if (east.longitude - west.longitude < 180 || std::abs(east.longitude) > 180)
+      centre = {(south.latitude + north.latitude) / 2, (west.longitude + east.longitude) / 2};
+  }
+  double radius_km = 0;
+  for (const Point& point : points) radius_km = std::max(radius_km, distance_km(point, centre));
+  fields["lat"] = std::format("{}", centre.latitude);
+  fields["lon"] = std::format("{}", centre.longitude);
+  if (fields["radius_km"].empty()) fields["radius_km"] = std::format("{:.2f}", radius_km);
 }
 
 }  // namespace
 
-std::optional<Place> parse_place(std::string_view json) {
-  thread_local simdjson::dom::parser parser;
-  simdjson::dom::object object;
-  if (const auto failure = parser.parse(json.data(), json.size()).get(object)) {
-    throw Error("not a JSON object ({})", simdjson::error_message(failure));
-  }
-  Place place;
-  place.kind = text_field(object, "kind");
-  if (place.kind == "hazard") return std::nullopt;
-  place.id = text_field(object, "id");
-  place.name = text_field(object, "name");
-  if (place.id.empty()) throw Error("\"id\" is missing");
-  if (text::name_key(place.name).empty())
-    throw Error("\"name\" is missing, or has no letter or digit");
-  place.latitude = number_field(object, "lat", -90, 90);
-  place.longitude = number_field(object, "lon", -180, 180);
-  place.population = std::max(number_field(object, "population", -1e10, 1e10, 0), 0.0);
-  if (const double radius = number_field(object, "radius_km", 0, 20000, 0); radius > 0)
-    place.radius_km = radius;
-  place.description = text_field(object, "description");
-  place.parent_id = text_field(object, "parent");
-  place.country = text_field(object, "country");
-  place.department = text_field(object, "department");
-  place.insee = text_field(object, "insee");
-  if (const auto aliases = field<simdjson::dom::array>(object, "aliases", "a list of strings")) {
-    for (const auto alias : *aliases) {
-      if (!alias.is_string()) throw Error("\"aliases\" must be a list of strings");
-      place.aliases.emplace_back(std::string_view(alias));
-    }
-  }
-  return place;
+const records::Columns& place_columns() {
+  static const records::Columns kColumns("place");
+  return kColumns;
 }
 
-std::string format_place(const Place& place) {
-  nlohmann::ordered_json line{
-      {"id", place.id}, {"name", place.name}, {"lat", place.latitude}, {"lon", place.longitude}};
-  const auto add = [&](const char* key, const auto& value) {
-    if (!value.empty()) line[key] = value;
-  };
-  add("aliases", place.aliases);
-  add("kind", place.kind);
-  add("description", place.description);
-  add("parent", place.parent_id);
-  add("country", place.country);
-  add("department", place.department);
-  add("insee", place.insee);
-  if (place.population > 0) line["population"] = std::llround(place.population);
-  if (place.radius_km) line["radius_km"] = *place.radius_km;
-  return line.dump();
+records::Fields fields_of(simdjson::dom::element record) {
+  const auto properties = records::find(record, "properties");
+  if (!properties) return members_of(record);
+  records::Fields fields = members_of(*properties);
+  if (fields["id"].empty()) fields["id"] = text_at(record, "id");
+  if (const auto geometry = records::find(record, "geometry")) add_geometry(*geometry, fields);
+  return fields;
 }
 
 }  // namespace zouave::kb

@@ -1,25 +1,74 @@
 #include "zouave/kb/vector_index.h"
 
 #include <faiss/IndexFlat.h>
+#include <faiss/IndexScalarQuantizer.h>
 #include <faiss/utils/distances.h>
 #ifdef ZOUAVE_WITH_CUDA
-#include <faiss/gpu/GpuCloner.h>
+#include <faiss/gpu/GpuIndexFlat.h>
 #include <faiss/gpu/StandardGpuResources.h>
 #endif
 
 #include <algorithm>
+#include <cmath>
 #include <mutex>
-#include <ostream>
 
+#include "clusters.h"
 #include "zouave/base/error.h"
-#include "zouave/base/files.h"
 
 namespace zouave::kb {
+namespace {
+
+enum Array : uint8_t { kKeys, kVectors, kScale, kCentroids, kStarts, kMembers, kCodes };
+
+struct MappedLists final : faiss::ReadOnlyInvertedLists {
+  MappedLists(const ArrayFile& file, size_t width)
+      : ReadOnlyInvertedLists(file.array<uint64_t>(kStarts).size() - 1, width),
+        starts(file.array<uint64_t>(kStarts)),
+        members(file.array<faiss::idx_t>(kMembers)),
+        codes(file.array<uint8_t>(kCodes)) {}
+
+  [[nodiscard]] size_t list_size(size_t list) const override {
+    return starts[list + 1] - starts[list];
+  }
+  [[nodiscard]] const uint8_t* get_codes(size_t list) const override {
+    return codes.data() + starts[list] * code_size;
+  }
+  [[nodiscard]] const faiss::idx_t* get_ids(size_t list) const override {
+    return members.data() + starts[list];
+  }
+
+  std::span<const uint64_t> starts;
+  std::span<const faiss::idx_t> members;
+  std::span<const uint8_t> codes;
+};
+
+}  // namespace
 
 struct VectorIndex::State {
-  explicit State(size_t width) : flat(static_cast<faiss::idx_t>(width)) {}
+  explicit State(std::shared_ptr<const ArrayFile> opened) : file(std::move(opened)) {
+    centroids.add(static_cast<faiss::idx_t>(lists.nlist), file->array<float>(kCentroids).data());
+    clustered.replace_invlists(&lists);
+    clustered.is_trained = true;
+    clustered.ntotal = std::ssize(lists.members);
+    clustered.nprobe = std::max<size_t>(48, lists.nlist / 40);
+  }
 
-  faiss::IndexFlatIP flat;
+  // One query at a time: FAISS's last digits, and so its choice of clusters, vary with the batch.
+  void search_clusters(std::span<const float> query, std::span<faiss::idx_t> places) const {
+    std::vector<float> levels;
+    for (const float value : query) levels.push_back(Clusters::level_of(value, scale));
+    std::vector<float> distances(places.size());
+    clustered.search(1, levels.data(), std::ssize(places), distances.data(), places.data());
+  }
+
+  std::shared_ptr<const ArrayFile> file;
+  size_t width = file->array<float>(kVectors).size() / file->array<uint64_t>(kKeys).size();
+  float scale = file->array<float>(kScale)[0];
+  MappedLists lists{*file, width};
+  faiss::IndexFlatL2 centroids{static_cast<faiss::idx_t>(width)};
+  faiss::IndexIVFScalarQuantizer clustered{&centroids,       width,
+                                           lists.nlist,      faiss::ScalarQuantizer::QT_8bit_direct,
+                                           faiss::METRIC_L2, false};
 #ifdef ZOUAVE_WITH_CUDA
   std::optional<faiss::gpu::StandardGpuResources> gpu_resources;
 #endif
@@ -27,75 +76,70 @@ struct VectorIndex::State {
   std::mutex gpu_mutex;  // A GPU index is not thread-safe, even to search.
 };
 
-VectorIndex::VectorIndex(std::span<const float> vectors, size_t width)
-    : state_(std::make_unique<State>(width)) {
-  faiss::distance_compute_blas_threshold =
-      3;  // The default, 20, leaves most batches on the slow path.
-  state_->flat.add(static_cast<faiss::idx_t>(vectors.size() / width), vectors.data());
+VectorIndex VectorIndex::create(const std::filesystem::path& file, std::span<const float> vectors,
+                                std::span<const uint64_t> keys, size_t threads) {
+  const Clusters clusters(vectors, vectors.size() / keys.size(), threads);
+  const auto bytes = [](const auto& values) { return std::as_bytes(std::span(values)); };
+  return VectorIndex(ArrayFile::create(
+      file,
+      {bytes(keys), bytes(vectors), bytes(std::span(&clusters.scale, 1)), bytes(clusters.centroids),
+       bytes(clusters.starts), bytes(clusters.members), bytes(clusters.codes)}));
 }
 
+VectorIndex::VectorIndex(std::shared_ptr<const ArrayFile> file)
+    : state_(std::make_unique<State>(std::move(file))) {}
 VectorIndex::VectorIndex(VectorIndex&&) noexcept = default;
 VectorIndex::~VectorIndex() = default;
-
-// The file is the SHA-256 of the vectors in hexadecimal, then the vectors.
-std::optional<VectorIndex> VectorIndex::load(const std::filesystem::path& file,
-                                             size_t place_count) {
-  constexpr size_t kChecksumBytes = 64;
-  if (!std::filesystem::exists(file)) return std::nullopt;
-  const MappedFile mapped(file);
-  if (mapped.bytes().size() <= kChecksumBytes) return std::nullopt;
-  const std::string_view body = mapped.bytes().substr(kChecksumBytes);
-  if (!mapped.bytes().starts_with(sha256(body))) return std::nullopt;
-  const std::span vectors(reinterpret_cast<const float*>(body.data()), body.size() / sizeof(float));
-  return VectorIndex(vectors, vectors.size() / place_count);
-}
-
-void VectorIndex::save(const std::filesystem::path& file) const {
-  const std::string_view body(reinterpret_cast<const char*>(state_->flat.get_xb()),
-                              state_->flat.codes.size());
-  replace_file(file, [&](std::ostream& out) { out << sha256(body) << body; });
-}
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): not in a CUDA build.
 void VectorIndex::move_to_gpu() {
 #ifdef ZOUAVE_WITH_CUDA
-  state_->on_gpu.reset(
-      faiss::gpu::index_cpu_to_gpu(&state_->gpu_resources.emplace(), 0, &state_->flat));
+  faiss::gpu::GpuIndexFlatConfig config;
+  config.useFloat16 = true;
+  state_->on_gpu = std::make_unique<faiss::gpu::GpuIndexFlatIP>(&state_->gpu_resources.emplace(),
+                                                                static_cast<int>(width()), config);
+  state_->on_gpu->add(std::ssize(keys()), state_->file->array<float>(kVectors).data());
 #else
   throw Error("this build has no CUDA support; set ZOUAVE_TOOLCHAIN=cuda to make one");
 #endif
 }
 
-size_t VectorIndex::width() const { return static_cast<size_t>(state_->flat.d); }
+size_t VectorIndex::width() const { return state_->width; }
+
+std::span<const uint64_t> VectorIndex::keys() const { return state_->file->array<uint64_t>(kKeys); }
+
+void VectorIndex::read_vector(PlaceIndex place, std::span<float> out) const {
+  state_->file->read(kVectors, place * width() * sizeof(float),
+                     std::as_writable_bytes(out.first(width())));
+}
 
 float VectorIndex::similarity(std::span<const float> query, PlaceIndex place) const {
-  return faiss::fvec_inner_product(query.data(), state_->flat.get_xb() + place * width(), width());
+  std::vector<float> vector(width());
+  read_vector(place, vector);
+  return faiss::fvec_inner_product(query.data(), vector.data(), width());
 }
 
 std::vector<std::vector<Neighbour>> VectorIndex::search(std::span<const float> queries,
                                                         size_t count) const {
-  // FAISS's last digits vary with the batch. Scoring a few more places again, singly, removes that.
-  const size_t fetched = count + 4;
+  const size_t fetched = 2 * count;
   std::vector<std::vector<Neighbour>> found(queries.size() / width());
-  if (found.empty()) return found;
-  std::vector<float> scores(found.size() * fetched);
-  std::vector<faiss::idx_t> places(scores.size());
-  {
-    const auto lock =
-        state_->on_gpu ? std::unique_lock(state_->gpu_mutex) : std::unique_lock<std::mutex>();
-    const faiss::Index& index = state_->on_gpu ? *state_->on_gpu : state_->flat;
-    index.search(std::ssize(found), queries.data(), static_cast<faiss::idx_t>(fetched),
-                 scores.data(), places.data());
+  std::vector<faiss::idx_t> places(found.size() * fetched);
+  if (state_->on_gpu && !found.empty()) {
+    const std::scoped_lock lock(state_->gpu_mutex);
+    state_->on_gpu->assign(std::ssize(found), queries.data(), places.data(),
+                           static_cast<faiss::idx_t>(fetched));
   }
-  for (size_t query = 0; query < found.size(); ++query) {
-    for (const faiss::idx_t label : std::span(places).subspan(query * fetched, fetched)) {
+  for (size_t i = 0; i < found.size(); ++i) {
+    const auto query = queries.subspan(i * width(), width());
+    const auto nearest = std::span(places).subspan(i * fetched, fetched);
+    if (!state_->on_gpu) state_->search_clusters(query, nearest);
+    for (const faiss::idx_t label : nearest) {
       const auto place = static_cast<PlaceIndex>(label);
-      if (label >= 0)
-        found[query].push_back({place, similarity(queries.subspan(query * width()), place)});
+      if (label >= 0) found[i].push_back({place, similarity(query, place)});
     }
-    std::ranges::sort(found[query], {},
+    std::ranges::sort(found[i], {},
                       [](const Neighbour& n) { return std::pair(-n.similarity, n.place); });
-    found[query].resize(std::min(count, found[query].size()));
+    found[i].resize(std::min(count, found[i].size()));
   }
   return found;
 }

@@ -44,10 +44,10 @@ Relations relate(kb::PlaceIndex place, kb::PlaceIndex other, const kb::Gazetteer
   const bool is_country = category == Category::kCountry;
   const bool is_area = category == Category::kDepartment || category == Category::kRegion;
   const bool is_town = category <= Category::kCity;
-  const std::string& country = gazetteer[place].country;
+  const std::string_view country = gazetteer[place].country;
   const bool same_country = !country.empty() && country == gazetteer[other].country;
   const bool inside = gazetteer.contains(/*outer=*/other, /*inner=*/place);
-  const double km = kb::distance_km(gazetteer[place], gazetteer[other]);
+  const double km = gazetteer.distance_km(place, other);
   set(kInItsArea, inside && !is_country);
   set(kInItsCountry, is_country && same_country);
   set(kHoldsIt, gazetteer.contains(/*outer=*/place, /*inner=*/other));
@@ -113,7 +113,7 @@ struct Codes {
     }
   }
 
-  static bool names(std::string_view code, const std::string& department) {
+  static bool names(std::string_view code, std::string_view department) {
     const std::string key = text::name_key(department);
     return !key.empty() && (code == key || (code.size() == 5 && code.starts_with(key)));
   }

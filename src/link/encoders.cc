@@ -48,26 +48,26 @@ std::vector<float> score_pairs(const nn::Network& network, const nn::Batch& pair
   return nn::values_of(network.pair_scores(encode(network, pairs)));
 }
 
-std::vector<float> embed_places(const nn::Network& network, const Inputs& inputs, size_t count,
-                                size_t threads) {
+void embed_places(const nn::Network& network, const Inputs& inputs,
+                  std::span<const kb::PlaceIndex> places, size_t threads,
+                  std::span<float> vectors) {
   constexpr size_t kPlacesPerPass = 256;
-  std::vector<std::vector<float>> slices((count + kPlacesPerPass - 1) / kPlacesPerPass);
-  Progress progress("Embedding places", count);
-  for_each_slice(count, kPlacesPerPass, threads, [&](size_t begin, size_t end) {
+  Progress progress("Embedding places", places.size());
+  for_each_slice(places.size(), kPlacesPerPass, threads, [&](size_t begin, size_t end) {
     const c10::InferenceMode no_gradients;
     nn::Batch batch;
     std::vector<nn::Rows> rows;
-    for (size_t place = begin; place < end; ++place) {
+    for (const kb::PlaceIndex place : places.subspan(begin, end - begin)) {
       const int64_t first = std::ssize(batch.outputs);
-      rows.push_back({first, first + inputs.add_entity(static_cast<kb::PlaceIndex>(place), batch)});
+      rows.push_back({first, first + inputs.add_entity(place, batch)});
     }
-    slices[begin / kPlacesPerPass] =
-        nn::values_of(network.entity_vectors(encode(network, batch), rows));
+    const auto made = nn::values_of(network.entity_vectors(encode(network, batch), rows)
+                                        .view({std::ssize(rows), kEmbeddingWidth}));
+    for (size_t i = begin; i < end; ++i)
+      std::copy_n(&made[(i - begin) * kEmbeddingWidth], kEmbeddingWidth,
+                  &vectors[places[i] * kEmbeddingWidth]);
     progress.advance(end - begin);
   });
-  std::vector<float> vectors;
-  for (const auto& slice : slices) vectors.insert(vectors.end(), slice.begin(), slice.end());
-  return vectors;
 }
 
 }  // namespace zouave::link

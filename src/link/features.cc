@@ -100,7 +100,7 @@ Features local_features(const Reading& reading, const Mention& mention,
 
   Features features;
   for (const Candidate& candidate : mention.candidates) {
-    const kb::Place& place = gazetteer[candidate.place];
+    const kb::PlaceView place = gazetteer[candidate.place];
     const float prominence = gazetteer.prominence(candidate.place);
     const std::string name = text::name_key(place.name).substr(0, kMaxComparedLetters);
     const auto letters = static_cast<float>(std::max(name.size(), key.size()));

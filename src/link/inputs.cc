@@ -40,7 +40,7 @@ int64_t name_class(const kb::NameMatch& match, const kb::Gazetteer& gazetteer) {
 }
 
 // "Alès est une commune française" says no more than "commune française", after the name.
-std::u32string gist(const kb::Place& place) {
+std::u32string gist(const kb::PlaceView& place) {
   constexpr size_t kMaxCharacters = 120;
   std::u32string description = text::decode(place.description).substr(0, 2 * kMaxCharacters);
   for (const std::u32string_view verb : {U" est une ", U" est un "}) {

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
-#include "place_index.h"
 #include "zouave/base/error.h"
 #include "zouave/link/hazards.h"
+#include "zouave/link/place_index.h"
 #include "zouave/link/retrieval.h"
 #include "zouave/link/tagging.h"
+#include "zouave/link/towns.h"
 #include "zouave/nn/network.h"
 
 namespace zouave::link {
@@ -34,6 +35,7 @@ bool may_be_place(const Mention& mention) {
 
 void pin(Mention& mention) {
   mention.place = mention.candidates[0].place;
+  mention.hazard.reset();
   const auto& probabilities = mention.place_probabilities;
   if (!is_place(mention.label))
     mention.label =
@@ -52,15 +54,14 @@ void rank_by_encoders(Mention& mention) {
 
 }  // namespace
 
-Pipeline::Pipeline(const Bundle& bundle, kb::Gazetteer gazetteer, const PipelineOptions& options)
-    : gazetteer_(std::move(gazetteer)),
-      names_(gazetteer_),
+Pipeline::Pipeline(const Bundle& bundle, kb::Catalog catalog, const PipelineOptions& options)
+    : catalog_(std::move(catalog)),
       tokenizer_(bundle.file(Bundle::kTokenizerFile), bundle.vocabulary),
-      inputs_(tokenizer_, gazetteer_),
+      inputs_(tokenizer_, gazetteer()),
       network_(std::make_unique<nn::Network>(
           nn::read_safetensors(bundle.file(Bundle::kEncoderFile)), bundle.config,
           nn::Runtime{options.precision, options.device})),
-      index_(cached_place_index(*network_, bundle.encoder_hash, inputs_, gazetteer_, options)) {
+      index_(cached_place_index(*network_, bundle.encoder_hash, inputs_, catalog_, options)) {
   if (options.device == nn::Device::kCuda) index_.move_to_gpu();
   if (bundle.files.contains(Bundle::kScorerFile))
     scorer_ = Scorer::parse(bundle.file(Bundle::kScorerFile));
@@ -93,9 +94,9 @@ std::vector<Reading> Pipeline::retrieve(std::span<const Query> queries) const {
   nn::Batch batch;
   for (const Query& query : queries) {
     const text::Passage& passage = readings.emplace_back(read(query.text)).passage;
-    known_names.push_back(query.options.name_lookup ? names_.scan(passage.words)
+    known_names.push_back(query.options.name_lookup ? catalog_.names.scan(passage.words)
                                                     : std::vector<kb::NameRun>());
-    inputs_.add_post(passage, name_hints(passage, known_names.back(), gazetteer_), batch);
+    inputs_.add_post(passage, name_hints(passage, known_names.back(), gazetteer()), batch);
   }
   const PostStates states(*network_, batch);
 
@@ -110,7 +111,8 @@ std::vector<Reading> Pipeline::retrieve(std::span<const Query> queries) const {
     for (Mention& mention : reading.mentions) {
       if (!may_be_place(mention)) continue;
       if (queries[i].options.name_lookup)
-        mention.candidates = named_candidates(mention, reading.mentions.size(), names_, gazetteer_);
+        mention.candidates =
+            named_candidates(mention, reading.mentions.size(), catalog_.names, gazetteer());
       places.push_back(&mention);
       place_rows.push_back({first_row + mention.tokens.begin, first_row + mention.tokens.end});
     }
@@ -139,7 +141,7 @@ void Pipeline::rerank(std::span<const Pairs> requests) const {
   for (size_t i = 0; i < scores.size(); ++i) candidates[i]->pair_score = scores[i];
 }
 
-std::vector<Reading> Pipeline::locate(std::span<const Query> queries) const {
+std::vector<Reading> Pipeline::score(std::span<const Query> queries) const {
   std::vector<Reading> readings = retrieve(queries);
   const auto for_each_mention = [&](auto visit) {
     for (size_t i = 0; i < readings.size(); ++i) {
@@ -151,7 +153,7 @@ std::vector<Reading> Pipeline::locate(std::span<const Query> queries) const {
   };
 
   for (size_t i = 0; i < readings.size(); ++i) {
-    if (queries[i].options.name_lookup) scorer().score_in_context(readings[i], gazetteer_);
+    if (queries[i].options.name_lookup) scorer().score_in_context(readings[i], gazetteer());
   }
   std::vector<Pairs> requests;
   for_each_mention([&](const Reading& reading, Mention& mention, const QueryOptions& options) {
@@ -160,14 +162,25 @@ std::vector<Reading> Pipeline::locate(std::span<const Query> queries) const {
   });
   rerank(requests);
   for_each_mention([&](const Reading& reading, Mention& mention, const QueryOptions& options) {
-    if (mention.candidates.empty()) return;
-    if (mention.candidates[0].pair_score) rank(reading, mention, options);
-    const bool may_pin = options.name_lookup || is_place(mention.label);
-    if (may_pin && mention.candidates[0].probability >= options.min_confidence) pin(mention);
-  });
-  for_each_mention([](const Reading&, Mention& mention, const QueryOptions&) {
+    if (!mention.candidates.empty() && mention.candidates[0].pair_score)
+      rank(reading, mention, options);
     if (mention.label == Label::kRisknat) mention.hazard = hazard_named(mention.text);
   });
+  return readings;
+}
+
+void Pipeline::decide(Reading& reading, const QueryOptions& options) const {
+  for (Mention& mention : reading.mentions) {
+    const bool may_pin =
+        !mention.candidates.empty() && (options.name_lookup || is_place(mention.label));
+    if (may_pin && mention.candidates[0].probability >= options.min_confidence) pin(mention);
+  }
+  if (options.name_lookup) settle_local_places(reading, catalog_, options.min_confidence);
+}
+
+std::vector<Reading> Pipeline::locate(std::span<const Query> queries) const {
+  std::vector<Reading> readings = score(queries);
+  for (size_t i = 0; i < readings.size(); ++i) decide(readings[i], queries[i].options);
   return readings;
 }
 

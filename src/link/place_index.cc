@@ -1,38 +1,71 @@
-#include "place_index.h"
+#include "zouave/link/place_index.h"
 
+#include <absl/container/flat_hash_map.h>
 #include <spdlog/spdlog.h>
 
 #include <cmath>
-#include <format>
+#include <numeric>
 
-#include "zouave/base/files.h"
+#include "zouave/base/hash.h"
 
 namespace zouave::link {
+namespace {
+
+// Everything of a place that its embedding depends on. Moving it does not make that stale.
+uint64_t embedding_key(const kb::Gazetteer& gazetteer, kb::PlaceIndex place) {
+  return Hash()
+      .add(gazetteer[place].name)
+      .add(gazetteer[place].description)
+      .add(std::to_string(std::lround(2 * gazetteer.prominence(place))))
+      .value();
+}
+
+// Fills in the vectors that earlier indexes have, and returns the places that they lack.
+std::vector<kb::PlaceIndex> reuse_vectors(const std::filesystem::path& folder,
+                                          std::span<const uint64_t> keys,
+                                          std::span<float> vectors) {
+  std::vector<kb::PlaceIndex> missing(keys.size());
+  std::iota(missing.begin(), missing.end(), 0);
+  for (const auto& path : ArrayFile::list(folder)) {
+    auto file = missing.empty() ? nullptr : ArrayFile::open(path);
+    if (!file) continue;
+    const kb::VectorIndex earlier(std::move(file));
+    absl::flat_hash_map<uint64_t, kb::PlaceIndex> rows;
+    for (kb::PlaceIndex row = 0; row < earlier.keys().size(); ++row)
+      rows[earlier.keys()[row]] = row;
+    std::erase_if(missing, [&](kb::PlaceIndex place) {
+      const auto row = rows.find(keys[place]);
+      if (row != rows.end())
+        earlier.read_vector(row->second, vectors.subspan(place * kEmbeddingWidth));
+      return row != rows.end();
+    });
+  }
+  return missing;
+}
+
+}  // namespace
+
+std::filesystem::path place_index_path(const std::string& encoder_hash, const kb::Catalog& catalog,
+                                       const PipelineOptions& options) {
+  return options.cache / "indexes" /
+         std::format("{:.16}-{}", encoder_hash, nn::name_of(options.precision)) / catalog.hash;
+}
 
 kb::VectorIndex cached_place_index(const nn::Network& network, const std::string& encoder_hash,
-                                   const Inputs& inputs, const kb::Gazetteer& gazetteer,
+                                   const Inputs& inputs, const kb::Catalog& catalog,
                                    const PipelineOptions& options) {
-  // Everything that an embedding depends on. Moving a place does not make it stale.
-  std::string key = std::format("{} {} {}", Bundle::kFormatVersion, encoder_hash,
-                                static_cast<int>(options.precision));
-  for (kb::PlaceIndex place = 0; place < gazetteer.size(); ++place) {
-    const kb::Place& entry = gazetteer[place];
-    key.append("\n").append(entry.name).append("\t").append(entry.description);
-    key += std::to_string(std::lround(2 * gazetteer.prominence(place)));
-  }
-  const auto file = options.cache / "indexes" / sha256(key);
-  if (auto index = kb::VectorIndex::load(file, gazetteer.size())) return std::move(*index);
+  const auto path = place_index_path(encoder_hash, catalog, options);
+  if (auto file = ArrayFile::open(path)) return kb::VectorIndex(std::move(file));
 
-  spdlog::info("Indexing {} places; later starts will find them in the cache", gazetteer.size());
-  const std::vector<float> vectors =
-      embed_places(network, inputs, gazetteer.size(), options.threads);
-  kb::VectorIndex index(vectors, vectors.size() / gazetteer.size());
-  try {
-    index.save(file);
-  } catch (const std::runtime_error& failure) {
-    spdlog::warn("The index is not cached: {}", failure.what());
-  }
-  return index;
+  std::vector<uint64_t> keys(catalog.gazetteer.size());
+  for (kb::PlaceIndex place = 0; place < keys.size(); ++place)
+    keys[place] = embedding_key(catalog.gazetteer, place);
+  std::vector<float> vectors(keys.size() * kEmbeddingWidth);
+  const std::vector<kb::PlaceIndex> missing = reuse_vectors(path.parent_path(), keys, vectors);
+  spdlog::info("Embedding {} of {} places; later starts will find them in the cache",
+               missing.size(), keys.size());
+  embed_places(network, inputs, missing, options.threads, vectors);
+  return kb::VectorIndex::create(path, vectors, keys, options.threads);
 }
 
 }  // namespace zouave::link

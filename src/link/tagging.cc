@@ -50,31 +50,63 @@ float inside_probability(std::span<const float> scores, size_t token) {
   return std::min(probability, 1.0F);
 }
 
+text::Span tokens_of(const text::Passage& passage, text::Span words) {
+  const auto count_while = [&](auto holds) {
+    return static_cast<size_t>(std::ranges::partition_point(passage.tokens, holds) -
+                               passage.tokens.begin());
+  };
+  return {count_while([&](const text::Token& t) {
+            return t.span.end <= passage.words[words.begin].span.begin;
+          }),
+          count_while([&](const text::Token& t) {
+            return t.span.begin < passage.words[words.end - 1].span.end;
+          })};
+}
+
+void set_tags(text::Span tokens, Label label, std::vector<size_t>& tags) {
+  for (size_t i = tokens.begin; i < tokens.end; ++i)
+    tags[i] = i == tokens.begin ? begin_tag(label) : inside_tag(label);
+}
+
+// "gymnase Perce-Neige", written out in full, is the gazetteer's place whatever the tagger thinks.
+bool is_local_name(const text::Passage& passage, const kb::NameRun& name) {
+  return name.category == kb::Category::kOther && name.words.size() > 1 &&
+         kb::locality_of(passage.words[name.words.begin].key) != kb::Locality::kNone;
+}
+
 // A place that begins a longer known name takes all of it: "Terre-Neuve et Labrador" is one place.
 void complete_names(const text::Passage& passage, std::span<const kb::NameRun> names,
                     std::vector<size_t>& tags) {
-  size_t token = 0;
-  for (const kb::NameRun& name : names) {
-    const auto is_before = [&](size_t word) {
-      return token < tags.size() &&
-             passage.tokens[token].span.end <= passage.words[word].span.begin;
-    };
-    while (is_before(name.words.begin)) ++token;
-    if (token == tags.size() || name.best.form > kb::Form::kNoArticle ||
+  const auto is_continued = [&](text::Span tokens) {
+    return tokens.end < tags.size() && is_inside(tags[tokens.end]);
+  };
+  const auto is_url = [](const text::Token& each) { return each.zone == text::Zone::kUrl; };
+  for (size_t i = 0; i < names.size(); ++i) {
+    const kb::NameRun& name = names[i];
+    const bool is_local = is_local_name(passage, name);
+    if (name.best.form > (is_local ? kb::Form::kAlias : kb::Form::kNoArticle) ||
         name.best.word_count != name.words.size())
       continue;
-    const size_t first_tag = tags[token];
-    if (first_tag == kOutsideTag || is_inside(first_tag) || !is_place(label_of(first_tag)))
+    const text::Span tokens = tokens_of(passage, name.words);
+    if (tokens.begin >= tokens.end || is_inside(tags[tokens.begin]) ||
+        std::ranges::any_of(std::span(passage.tokens).subspan(tokens.begin, tokens.size()), is_url))
       continue;
-    size_t end = token + 1;
-    while (end < tags.size() &&
-           passage.tokens[end].span.begin < passage.words[name.words.end - 1].span.end)
-      ++end;
-    const auto is_url = [](const text::Token& each) { return each.zone == text::Zone::kUrl; };
-    if ((end < tags.size() && is_inside(tags[end])) ||
-        std::ranges::any_of(std::span(passage.tokens).subspan(token, end - token), is_url))
-      continue;
-    for (size_t i = token + 1; i < end; ++i) tags[i] = first_tag + 1;
+    // "gymnase Perce-Neige d'Alès" is a place and its town.
+    if (is_local && is_continued(tokens) && i + 1 < names.size() &&
+        names[i + 1].category <= kb::Category::kCity &&
+        names[i + 1].words.begin == name.words.end + 1) {
+      if (const text::Span town = tokens_of(passage, names[i + 1].words); !is_continued(town)) {
+        for (size_t token = tokens.end; token < town.begin; ++token) tags[token] = kOutsideTag;
+        set_tags(town, Label::kGeoloc, tags);
+      }
+    }
+    if (is_continued(tokens)) continue;
+    if (is_local) {
+      const bool is_street = kb::is_street_word(passage.words[name.words.begin].key);
+      set_tags(tokens, is_street ? Label::kTransport : Label::kFacility, tags);
+    } else if (tags[tokens.begin] != kOutsideTag && is_place(label_of(tags[tokens.begin]))) {
+      set_tags(tokens, label_of(tags[tokens.begin]), tags);
+    }
   }
 }
 

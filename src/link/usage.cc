@@ -4,7 +4,7 @@ namespace zouave::link {
 namespace {
 
 // FNV-1a, which unlike std::hash is the same in every build.
-int64_t hash_of(const Mention& mention, const kb::Place& place) {
+int64_t hash_of(const Mention& mention, const kb::PlaceView& place) {
   uint64_t hash = 0xCBF29CE484222325;
   for (const std::string_view part :
        std::initializer_list<std::string_view>{mention.key, name_of(mention.label), place.name,
@@ -17,7 +17,7 @@ int64_t hash_of(const Mention& mention, const kb::Place& place) {
 
 }  // namespace
 
-void Usage::count(const Mention& mention, const kb::Place& place, bool is_meant) {
+void Usage::count(const Mention& mention, const kb::PlaceView& place, bool is_meant) {
   Uses& uses = uses_[hash_of(mention, place)];
   ++(is_meant ? uses.meant : uses.not_meant);
 }

@@ -40,6 +40,17 @@ at::Tensor float_matrix(const Weights& weights, const std::string& name) {
   return matrix.values * matrix.row_scales.unsqueeze(1) * matrix.input_scales;
 }
 
+Weights with_float_matrices(const Weights& weights) {
+  Weights floats;
+  for (const auto& [name, tensor] : weights) {
+    if (name.ends_with("_scales")) continue;
+    floats[name] = tensor.scalar_type() == at::kChar
+                       ? float_matrix(weights, name.substr(0, name.rfind('.')))
+                       : tensor;
+  }
+  return floats;
+}
+
 void quantize_word_table(Weights& weights) {
   const at::Tensor table = tensor_named(weights, "words.weight");
   // What all words share moves to the positions, which leaves the 4 bits to what tells them apart.

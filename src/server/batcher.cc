@@ -16,8 +16,8 @@ size_t post_bytes(const v1::Post& post) { return post.ByteSizeLong() + 8; }
 
 struct Batcher::Job {
   v1::LocateRequest request;
-  v1::LocateResponse response;
-  std::promise<v1::LocateResponse> promise;
+  std::vector<SharedReading> readings;
+  std::promise<Work> promise;
   std::weak_ptr<void> interest;
   int next_post = 0;
   size_t unclaimed_bytes = 0;
@@ -30,10 +30,10 @@ struct Batcher::Claim {
 };
 
 bool Batcher::Ticket::wait_for(std::chrono::milliseconds timeout) const {
-  return response_.wait_for(timeout) == std::future_status::ready;
+  return work_.wait_for(timeout) == std::future_status::ready;
 }
 
-v1::LocateResponse Batcher::Ticket::take() { return response_.get(); }
+Work Batcher::Ticket::take() { return work_.get(); }
 
 Batcher::Batcher(Processor processor, BatcherOptions options)
     : processor_(std::move(processor)), options_(options) {
@@ -73,7 +73,7 @@ Batcher::Ticket Batcher::enqueue(v1::LocateRequest request, size_t bytes) {
   const auto job = std::make_shared<Job>(std::move(request));
   Ticket ticket;
   ticket.interest_ = std::make_shared<bool>();
-  ticket.response_ = job->promise.get_future();
+  ticket.work_ = job->promise.get_future();
   if (job->request.posts().empty()) {
     job->promise.set_value({});
     return ticket;
@@ -81,7 +81,7 @@ Batcher::Ticket Batcher::enqueue(v1::LocateRequest request, size_t bytes) {
   job->interest = ticket.interest_;
   job->unclaimed_bytes = bytes;
   job->unfinished = job->request.posts_size();
-  for (int i = 0; i < job->request.posts_size(); ++i) job->response.add_results();
+  job->readings.resize(job->request.posts().size());
   queued_bytes_ += bytes;
   jobs_.push_back(job);
   work_queued_.notify_one();
@@ -120,9 +120,9 @@ std::vector<Batcher::Claim> Batcher::next_batch() {
 void Batcher::run(std::span<const Claim> batch) const {
   std::vector<Item> items;
   for (const auto& [job, post] : batch) items.push_back({&job->request, &job->request.posts(post)});
-  std::vector<v1::Result> results;
+  std::vector<SharedReading> readings;
   try {
-    results = processor_(items);
+    readings = processor_(items);
   } catch (const std::exception& failure) {
     // Each post is tried alone, so that only the one at fault fails.
     if (batch.size() > 1) {
@@ -130,13 +130,13 @@ void Batcher::run(std::span<const Claim> batch) const {
       return;
     }
     spdlog::error("A post failed: {}", failure.what());
-    results.emplace_back().set_id(items[0].post->id());
-    results[0].set_error("internal error; see the log");
+    readings = {std::make_shared<link::Reading>("internal error; see the log")};
   }
   for (size_t i = 0; i < batch.size(); ++i) {
     Job& job = *batch[i].job;
-    *job.response.mutable_results(batch[i].post) = std::move(results[i]);
-    if (--job.unfinished == 0) job.promise.set_value(std::move(job.response));
+    job.readings[batch[i].post] = std::move(readings[i]);
+    if (--job.unfinished == 0)
+      job.promise.set_value({std::move(job.request), std::move(job.readings)});
   }
 }
 

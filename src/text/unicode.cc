@@ -73,6 +73,22 @@ bool is_space(char32_t c) {
   return kind >= UTF8PROC_CATEGORY_ZS && kind <= UTF8PROC_CATEGORY_CC;
 }
 
+std::string trim(std::string_view utf8) {
+  const std::u32string characters = decode(utf8);
+  std::u32string_view rest = characters;
+  const auto is_blank = [](char32_t c) {
+    return is_space(c) || category(c) == UTF8PROC_CATEGORY_CF;
+  };
+  while (!rest.empty() && is_blank(rest.front())) rest.remove_prefix(1);
+  while (!rest.empty() && is_blank(rest.back())) rest.remove_suffix(1);
+  return encode(rest);
+}
+
+std::string printable(std::string_view utf8) {
+  return map_characters(utf8,
+                        [](int32_t c) { return is_space(static_cast<char32_t>(c)) ? ' ' : c; });
+}
+
 std::string to_lower(std::string_view utf8) { return map_characters(utf8, utf8proc_tolower); }
 std::string to_upper(std::string_view utf8) { return map_characters(utf8, utf8proc_toupper); }
 

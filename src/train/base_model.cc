@@ -12,6 +12,7 @@
 #include "zouave/base/files.h"
 #include "zouave/link/inputs.h"
 #include "zouave/nn/pretrained.h"
+#include "zouave/nn/quantize.h"
 
 namespace zouave::train {
 namespace {
@@ -35,11 +36,21 @@ BaseModel BaseModel::load(const std::string& source, const std::filesystem::path
   };
   const auto config = nlohmann::json::parse(read_file(file("config.json")));
   const MappedFile checkpoint(file("model.safetensors"));
-  return {.config = {layers, config.at("num_attention_heads"), config.at("layer_norm_eps")},
+  return {.name = source,
+          .config = {layers, config.at("num_attention_heads"), config.at("layer_norm_eps")},
           .vocabulary = vocabulary_of(config.at("model_type")),
           .tokenizer = read_file(file("sentencepiece.bpe.model")),
           .weights = nn::import_roberta(nn::view_safetensors(checkpoint.bytes()), layers,
                                         link::hint::kCount)};
+}
+
+BaseModel BaseModel::from_bundle(const link::Bundle& bundle) {
+  return {.name = bundle.base_model,
+          .config = bundle.config,
+          .vocabulary = bundle.vocabulary,
+          .tokenizer = bundle.file(link::Bundle::kTokenizerFile),
+          .weights = nn::with_float_matrices(
+              nn::read_safetensors(bundle.file(link::Bundle::kEncoderFile)))};
 }
 
 void BaseModel::cut_vocabulary(const std::vector<std::u32string>& texts, size_t max_pieces) {

@@ -63,7 +63,7 @@ struct Tally {
         return link::is_place(gold.label) && !gold.entity && gold.span.overlaps(found.span);
       };
       if (!found.place || std::ranges::any_of(post.mentions, is_unscored)) continue;
-      const std::string& id = gazetteer[*found.place].id;
+      const std::string id(gazetteer[*found.place].id);
       const auto match = std::ranges::find_if(missed, [&](const GoldMention& gold) {
         return gold.span.overlaps(found.span) && gold.entity == id;
       });

@@ -34,14 +34,15 @@ struct Generator::Draft {
   void append(std::string_view piece) { post.text += text::decode(piece); }
 
   void append_mention(std::string_view piece, link::Label label,
-                      std::optional<std::string> entity) {
+                      std::optional<std::string_view> entity) {
     const size_t begin = post.text.size();
     append(piece);
-    post.mentions.push_back({{begin, post.text.size()}, label, std::move(entity)});
+    post.mentions.push_back({{begin, post.text.size()}, label, std::optional<std::string>(entity)});
   }
 
   // "à Le Teil" gives "au Teil", and "de Alès" gives "d'Alès".
-  std::string agree_with(std::string name) {
+  std::string agree_with(std::string_view written) {
+    std::string name(written);
     struct Contraction {
       std::u32string_view preposition;
       std::string_view article;
@@ -199,7 +200,7 @@ LabelledPost Generator::relocated(const LabelledPost& post, Random& random) cons
     const auto place =
         mention != nullptr ? gazetteer_.find(mention->entity.value_or("")) : std::nullopt;
     if (!place || !moves.contains(*place)) return piece;
-    const kb::Place& moved = gazetteer_[moves.at(*place)];
+    const kb::PlaceView moved = gazetteer_[moves.at(*place)];
     mention->entity = moved.id;
     const std::string name = casual_name(moved, random);
     return piece == text::to_lower(piece) ? text::to_lower(name) : name;

@@ -8,7 +8,6 @@
 namespace zouave::train {
 namespace {
 
-constexpr size_t kPostsPerStep = 24;
 constexpr size_t kMaxTourPlacesPerStep = 32;
 constexpr float kGeneratedWeight = 0.3F;
 
@@ -60,7 +59,9 @@ Lesson Curriculum::lesson(size_t step, Random& random) const {
       add(generator_.lure(random), 1, random, lesson);
       add(generator_.about(generator_.random_town(random).value_or(0), random), 1, random, lesson);
     }
-    add(generator_.about(random.pick(tour_), random), kGeneratedWeight, random, lesson);
+    const auto place = tour_.empty() ? static_cast<kb::PlaceIndex>(random.below(gazetteer_.size()))
+                                     : random.pick(tour_);
+    add(generator_.about(place, random), kGeneratedWeight, random, lesson);
     return lesson;
   }
   for (size_t i = step * tour_.size() / plan_.main_steps;

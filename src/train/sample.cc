@@ -19,7 +19,7 @@ link::Usage usage_in(const Sample& sample, const kb::Gazetteer& gazetteer,
     for (const link::Mention& mention : sample.readings[i].mentions) {
       const auto id = right_id(sample.posts[i], mention);
       for (const link::Candidate& candidate : mention.candidates) {
-        const kb::Place& place = gazetteer[candidate.place];
+        const kb::PlaceView place = gazetteer[candidate.place];
         if (id && (candidate.name || place.id == id)) usage.count(mention, place, place.id == id);
       }
     }

@@ -62,7 +62,7 @@ LabelledPost degraded(const LabelledPost& post, Random& random) {
   });
 }
 
-std::string casual_name(const kb::Place& place, Random& random) {
+std::string casual_name(const kb::PlaceView& place, Random& random) {
   const std::u32string name = text::decode(place.name);
   const auto forms = kb::name_forms(place);
   const kb::NameForm& form = random.pick(forms);
@@ -72,7 +72,7 @@ std::string casual_name(const kb::Place& place, Random& random) {
     return text::encode(name.substr(form.span.begin, form.span.size()));
   }
   if (random.chance(0.05)) return text::encode(mistyped(name, random));
-  return random.chance(0.1) ? loosened(place.name, random) : place.name;
+  return random.chance(0.1) ? loosened(std::string(place.name), random) : std::string(place.name);
 }
 
 }  // namespace zouave::train

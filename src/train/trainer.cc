@@ -20,7 +20,7 @@ namespace zouave::train {
 namespace {
 
 constexpr size_t kMaxPieces = 32000;
-constexpr int64_t kEmbeddingWidth = 128;
+using link::kEmbeddingWidth;
 constexpr double kDropout = 0.1;
 // The tagging loss is a mean over mostly easy tokens, so it is far smaller than the other two.
 constexpr double kRetrievalWeight = 0.15;
@@ -48,13 +48,14 @@ void add_heads(nn::Weights& weights) {
   add("heads.entity", projection.clone());
 }
 
-BaseModel starting_model(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer,
-                         const TrainOptions& options) {
+BaseModel new_model(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer,
+                    const TrainOptions& options) {
   BaseModel model = BaseModel::load(options.base_model, options.cache, options.layers);
   std::vector<std::u32string> texts = options.vocabulary_texts;
   for (const LabelledPost& post : posts) texts.push_back(post.text);
   for (kb::PlaceIndex place = 0; place < gazetteer.size(); ++place) {
-    texts.push_back(text::decode(gazetteer[place].name + " " + gazetteer[place].description));
+    texts.push_back(
+        text::decode(std::format("{} {}", gazetteer[place].name, gazetteer[place].description)));
   }
   model.cut_vocabulary(texts, kMaxPieces);
 
@@ -66,6 +67,13 @@ BaseModel starting_model(const std::vector<LabelledPost>& posts, const kb::Gazet
   add_heads(model.weights);
   // Rounded before training, so that the layers learn from the table that ships.
   nn::quantize_word_table(model.weights);
+  return model;
+}
+
+BaseModel starting_model(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer,
+                         const TrainOptions& options) {
+  BaseModel model = options.from.empty() ? new_model(posts, gazetteer, options)
+                                         : BaseModel::from_bundle(link::Bundle::load(options.from));
   for (auto& [name, tensor] : model.weights)
     tensor = tensor.to(nn::Runtime{.device = options.device}.torch_device());
   return model;
@@ -135,9 +143,11 @@ class Trainer {
     const nn::Network network(
         model_.weights, model_.config,
         {on_cpu ? nn::Precision::kInt8 : nn::Precision::kFloat16, options_.device});
-    place_vectors_ =
-        at::tensor(link::embed_places(network, inputs_, gazetteer_.size(), options_.threads))
-            .view({-1, kEmbeddingWidth});
+    std::vector<kb::PlaceIndex> places(gazetteer_.size());
+    std::iota(places.begin(), places.end(), 0);
+    std::vector<float> vectors(places.size() * kEmbeddingWidth);
+    link::embed_places(network, inputs_, places, options_.threads, vectors);
+    place_vectors_ = at::tensor(vectors).view({-1, kEmbeddingWidth});
   }
 
   [[nodiscard]] nn::Weights rounded_weights() const {
@@ -148,7 +158,7 @@ class Trainer {
       const at::Tensor peak = rows.abs().amax(0).to(at::kFloat);
       peaks[name] = peaks.contains(name) ? at::maximum(peaks[name], peak) : peak;
     };
-    for (size_t step = 0; step < std::min(kCalibrationSteps, options_.steps); ++step) {
+    for (size_t step = 0; step < std::min(kCalibrationSteps, plan_.total_steps()); ++step) {
       std::ignore = losses_at(
           step, {.precision = options_.precision, .device = options_.device, .observer = observe});
     }
@@ -161,7 +171,7 @@ class Trainer {
   void save_bundle(const nn::Weights& weights, const std::filesystem::path& folder) const {
     std::ostringstream encoder;
     nn::write_safetensors(weights, encoder);
-    link::Bundle{.base_model = options_.base_model,
+    link::Bundle{.base_model = model_.name,
                  .config = model_.config,
                  .vocabulary = model_.vocabulary,
                  .files = {{link::Bundle::kTokenizerFile, model_.tokenizer},
@@ -205,7 +215,9 @@ class Trainer {
   }
 
   const TrainOptions& options_;
-  Plan plan_{options_.steps, options_.finishing_steps};
+  // A trained model has had its tour of the gazetteer.
+  Plan plan_ = options_.from.empty() ? Plan{options_.steps, options_.finishing_steps}
+                                     : Plan{0, options_.steps};
   const kb::Gazetteer& gazetteer_;
   kb::NameIndex names_;
   BaseModel model_;

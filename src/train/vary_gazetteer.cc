@@ -12,7 +12,7 @@ class Variation {
   Variation(const kb::Gazetteer& gazetteer, Random& random)
       : gazetteer_(gazetteer), random_(random) {
     for (kb::PlaceIndex place = 0; place < gazetteer.size(); ++place)
-      places_.push_back(gazetteer[place]);
+      places_.push_back(kb::copy_of(gazetteer[place]));
   }
 
   void vary(const LabelledPost& post, GoldMention& gold, link::Mention& mention) {
@@ -37,12 +37,12 @@ class Variation {
     }
   }
 
-  kb::Gazetteer finish() { return kb::Gazetteer(std::move(places_)); }
+  kb::Gazetteer finish() { return kb::Gazetteer(places_); }
 
  private:
-  kb::PlaceIndex add_bare_place(const std::string& name, const kb::Place& point) {
+  kb::PlaceIndex add_bare_place(std::string_view name, const kb::PlaceView& point) {
     places_.push_back({.id = "own:" + std::to_string(places_.size()),
-                       .name = name,
+                       .name = std::string(name),
                        .latitude = point.latitude,
                        .longitude = point.longitude});
     return static_cast<kb::PlaceIndex>(places_.size() - 1);
@@ -71,7 +71,7 @@ class Variation {
 
   void strip_candidates(GoldMention& gold, link::Mention& mention) {
     for (link::Candidate& candidate : mention.candidates) {
-      const kb::Place& place = gazetteer_[candidate.place];
+      const kb::PlaceView place = gazetteer_[candidate.place];
       const bool is_right = gold.entity == place.id;
       const bool is_namesake = candidate.name && candidate.name->form <= kb::Form::kAlias;
       if (is_right ? !candidate.name : is_namesake || random_.chance(0.5)) continue;

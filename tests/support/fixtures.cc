@@ -11,13 +11,15 @@ std::filesystem::path fixture(const std::string& name) {
 std::filesystem::path shipped_model() { return project_file("models/zouave-1"); }
 std::filesystem::path test_cache() { return ZOUAVE_TEST_CACHE; }
 
-kb::Gazetteer small_gazetteer() {
-  return kb::Gazetteer::load(std::vector{fixture("places.jsonl")});
+const kb::Gazetteer& small_gazetteer() {
+  static const auto kCatalog =
+      kb::Catalog::load(std::vector{fixture("places.jsonl")}, test_cache());
+  return kCatalog.gazetteer;
 }
 
 const link::Pipeline& small_pipeline() {
-  static const link::Pipeline kPipeline(link::Bundle::load(shipped_model()), small_gazetteer(),
-                                        {.cache = test_cache()});
+  static const link::Pipeline kPipeline(link::Bundle::load(shipped_model()),
+                                        kb::Catalog(small_gazetteer()), {.cache = test_cache()});
   return kPipeline;
 }
 

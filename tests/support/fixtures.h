@@ -9,6 +9,7 @@
 
 namespace zouave::testing {
 
+using ::testing::AllOf;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
@@ -20,7 +21,7 @@ std::filesystem::path shipped_model();
 std::filesystem::path test_cache();
 
 /// The places of fixtures/places.jsonl.
-kb::Gazetteer small_gazetteer();
+const kb::Gazetteer& small_gazetteer();
 /// The shipped model over those places.
 const link::Pipeline& small_pipeline();
 /// The flags that give the program the same.

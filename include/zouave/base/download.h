@@ -22,5 +22,6 @@ HttpReply http_get(const std::string& url, std::ostream& body,
 void download_once(const std::string& url, const std::filesystem::path& path);
 
 std::string url_encode(const std::string& text);
+std::string url_decode(std::string_view text);
 
 }  // namespace zouave

@@ -14,4 +14,16 @@ class Error : public std::runtime_error {
       : std::runtime_error(std::format(message, std::forward<Args>(args)...)) {}
 };
 
+/// A limit is reached for now. The same call may work later.
+class Overloaded : public Error {
+ public:
+  using Error::Error;
+};
+
+/// A fault in one record of a file, which spoils no other.
+class BadRecord : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace zouave

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -16,8 +17,11 @@ class MappedFile {
   MappedFile& operator=(const MappedFile&) = delete;
 
   [[nodiscard]] std::string_view bytes() const { return {static_cast<char*>(data_), size_bytes_}; }
+  /// Copies bytes without mapping their pages.
+  void read(size_t offset_bytes, std::span<std::byte> out) const;
 
  private:
+  int file_ = -1;
   void* data_ = nullptr;
   size_t size_bytes_ = 0;
 };

@@ -11,6 +11,7 @@ namespace zouave {
 /// nothing for a job that ends quickly. Thread-safe.
 class Progress {
  public:
+  /// A `total` of 0 is unknown.
   Progress(std::string job, size_t total, size_t already_done = 0);
   ~Progress();
   Progress(const Progress&) = delete;

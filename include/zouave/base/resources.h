@@ -6,7 +6,7 @@
 
 namespace zouave {
 
-/// The content of `resources/<name>`, which is compiled into the program.
+/// The content of a file of `resources/` or `web/`, which are compiled into the program.
 std::string_view resource(std::string_view name);
 
 /// A resource's lines, split at tabs, without blank lines and "# " comments.

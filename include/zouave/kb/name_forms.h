@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "zouave/kb/place.h"
 #include "zouave/text/words.h"
 
@@ -19,6 +21,12 @@ enum class Form : uint8_t {
 };
 constexpr size_t kFormCount = 9;
 
+constexpr std::string_view name_of(Form form) {
+  return std::array<std::string_view, kFormCount>{
+      "name",        "without article", "alias", "nickname", "code",
+      "first words", "last words",      "typo",  "clipped"}[static_cast<size_t>(form)];
+}
+
 struct NameForm {
   std::string key;  ///< As text::name_key gives it.
   Form form;
@@ -27,7 +35,21 @@ struct NameForm {
 };
 
 /// The ways to write a place that follow from its name, aliases and code.
-std::vector<NameForm> name_forms(const Place& place);
+std::vector<NameForm> name_forms(const PlaceView& place);
+
+/// What the first word of a name says about the place.
+enum class Locality : uint8_t {
+  kNone,
+  kVenue,        ///< It is inside a town: a gymnasium, a bridge.
+  kInEveryTown,  ///< And other towns have its namesakes: a street, a school, a church.
+};
+
+Locality locality_of(std::string_view name);
+/// Whether a place's name or kind is that of a street, a school or a church.
+bool is_in_every_town(const PlaceView& place);
+
+/// Whether a folded word is one such as "rue".
+bool is_street_word(std::string_view word);
 
 /// Whether a folded word is one of "le", "la", "les" and "l".
 bool is_article(std::string_view word);

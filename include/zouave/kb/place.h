@@ -38,26 +38,53 @@ struct Place {
   double population = 0;  ///< 0 if unknown.
   std::optional<double> radius_km;
   std::string parent_id;
+  std::string town;     ///< The name of the town that it is in, where `parent_id` does not say.
   std::string country;  ///< ISO 3166-1 alpha-2.
   std::string department;
   std::string insee;
 };
 
+/// A place as a Gazetteer holds it.
+struct PlaceView {
+  std::string_view id;
+  std::string_view name;
+  std::string_view aliases;  ///< One a line.
+  std::string_view kind;
+  std::string_view description;
+  double latitude;
+  double longitude;
+  double population;
+  double radius_km;
+  std::string_view parent_id;
+  std::string_view town;
+  std::string_view country;
+  std::string_view department;
+  std::string_view insee;
+};
+
+Place copy_of(const PlaceView& view);
+
 Category category_of(std::string_view kind);
 
+/// A sentence from the place's kind and parent, in the wording that the encoders learned.
+std::string description_of(const Place& place, std::string_view parent_name);
+
 /// `id` if it is a Wikidata id, else empty.
-std::string_view wikidata_id(const Place& place);
+std::string_view wikidata_id(std::string_view id);
 
 /// The place's own radius, or an estimate from its kind and population.
 double radius_km(const Place& place);
 
-double distance_km(const Place& a, const Place& b);
+struct Point {
+  double latitude = 0;
+  double longitude = 0;
+};
 
-/// Parses one line of a gazetteer. Gives nothing for a hazard, which is not a place. Throws Error,
-/// naming the field.
-std::optional<Place> parse_place(std::string_view json);
+double great_circle_km(Point a, Point b);
 
-/// One line of a gazetteer, without its line ending.
-std::string format_place(const Place& place);
+/// Between any two things that have a latitude and a longitude.
+double distance_km(const auto& a, const auto& b) {
+  return great_circle_km({a.latitude, a.longitude}, {b.latitude, b.longitude});
+}
 
 }  // namespace zouave::kb

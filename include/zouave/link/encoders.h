@@ -13,6 +13,8 @@ class Network;
 
 namespace zouave::link {
 
+constexpr int64_t kEmbeddingWidth = 128;
+
 /// Turns the similarity of two unit embeddings into a logit.
 constexpr float kInverseTemperature = 20;
 
@@ -37,8 +39,8 @@ class PostStates {
 /// The cross-encoder's score for each pair.
 std::vector<float> score_pairs(const nn::Network& network, const nn::Batch& pairs);
 
-/// The embeddings of the first `count` places, end to end. Shows progress.
-std::vector<float> embed_places(const nn::Network& network, const Inputs& inputs, size_t count,
-                                size_t threads);
+/// Writes the embeddings of `places` to their rows of `vectors`. Shows progress.
+void embed_places(const nn::Network& network, const Inputs& inputs,
+                  std::span<const kb::PlaceIndex> places, size_t threads, std::span<float> vectors);
 
 }  // namespace zouave::link

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "zouave/kb/catalog.h"
 #include "zouave/kb/vector_index.h"
 #include "zouave/link/bundle.h"
 #include "zouave/link/encoders.h"
@@ -45,11 +46,16 @@ struct PipelineOptions {
 class Pipeline {
  public:
   /// A bundle that has no scorer yet can `retrieve` and `rerank`, but not `locate`.
-  Pipeline(const Bundle& bundle, kb::Gazetteer gazetteer, const PipelineOptions& options);
+  Pipeline(const Bundle& bundle, kb::Catalog catalog, const PipelineOptions& options);
   ~Pipeline();
 
   /// One reading for each query. A post that cannot be read gets an error in its own.
   [[nodiscard]] std::vector<Reading> locate(std::span<const Query> queries) const;
+
+  /// `locate` up to the candidates' probabilities, which is nearly all of its work.
+  [[nodiscard]] std::vector<Reading> score(std::span<const Query> queries) const;
+  /// The rest: gives the trusted candidates to their mentions as places.
+  void decide(Reading& reading, const QueryOptions& options) const;
 
   /// The first steps alone: mentions, with their unscored candidates.
   [[nodiscard]] std::vector<Reading> retrieve(std::span<const Query> queries) const;
@@ -62,14 +68,14 @@ class Pipeline {
   /// Sets those candidates' pair scores.
   void rerank(std::span<const Pairs> requests) const;
 
-  [[nodiscard]] const kb::Gazetteer& gazetteer() const { return gazetteer_; }
+  [[nodiscard]] const kb::Gazetteer& gazetteer() const { return catalog_.gazetteer; }
+  [[nodiscard]] const kb::Catalog& catalog() const { return catalog_; }
   [[nodiscard]] const Scorer& scorer() const;
 
  private:
   [[nodiscard]] Reading read(std::string_view text) const;
 
-  kb::Gazetteer gazetteer_;
-  kb::NameIndex names_;
+  kb::Catalog catalog_;
   text::Tokenizer tokenizer_;
   Inputs inputs_;
   std::unique_ptr<const nn::Network> network_;

@@ -44,8 +44,9 @@ struct Mention {
   /// The tagger's probability for each of the three place labels.
   std::array<float, 3> place_probabilities{};
   float boundary_probability = 0;  ///< The tagger's, that the mention begins and ends right there.
-  std::vector<Candidate> candidates;    ///< Best first.
-  std::optional<kb::PlaceIndex> place;  ///< The first candidate, if it is trusted.
+  std::vector<Candidate> candidates;     ///< Best first.
+  std::optional<kb::PlaceIndex> place;   ///< The first candidate, if it is trusted.
+  std::optional<kb::PlaceIndex> within;  ///< The town of a street or a site that has no place.
   std::optional<Concept> hazard;
 
   [[nodiscard]] float place_probability() const {

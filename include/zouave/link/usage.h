@@ -11,7 +11,7 @@ namespace zouave::link {
 /// gazetteer, and says nothing about a place that training did not have.
 class Usage {
  public:
-  void count(const Mention& mention, const kb::Place& place, bool is_meant);
+  void count(const Mention& mention, const kb::PlaceView& place, bool is_meant);
   /// Forgets what was seen once, which says more about one event than about the name.
   void prune();
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 
 namespace zouave::nn {
@@ -18,6 +20,10 @@ enum class Precision : uint8_t {
   kBFloat16,  ///< For training on CPUs that have it.
   kFloat16,   ///< For CUDA.
 };
+
+constexpr const char* name_of(Precision precision) {
+  return std::array{"int8", "fp32", "bf16", "fp16"}[static_cast<size_t>(precision)];
+}
 
 enum class Device : uint8_t { kCpu, kCuda };
 

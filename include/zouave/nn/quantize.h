@@ -22,6 +22,9 @@ struct QuantizedMatrix {
 /// Reads `<name>.weight` as fp32, however it is stored.
 at::Tensor float_matrix(const Weights& weights, const std::string& name);
 
+/// The weights with each int8 matrix as fp32.
+Weights with_float_matrices(const Weights& weights);
+
 /// Replaces the word table by 4-bit values with a scale for every 16.
 void quantize_word_table(Weights& weights);
 

@@ -7,6 +7,7 @@
 #include <span>
 #include <thread>
 
+#include "zouave/link/reading.h"
 #include "zouave/v1/geolocator.pb.h"
 
 namespace zouave::server {
@@ -15,6 +16,14 @@ namespace zouave::server {
 struct Item {
   const v1::LocateRequest* request;
   const v1::Post* post;
+};
+
+using SharedReading = std::shared_ptr<const link::Reading>;
+
+/// A request with a reading for each of its posts.
+struct Work {
+  v1::LocateRequest request;
+  std::vector<SharedReading> readings;
 };
 
 struct BatcherOptions {
@@ -33,21 +42,21 @@ struct BatcherOptions {
 /// one does not hold up a small one. Thread-safe.
 class Batcher {
  public:
-  /// Gives a result for each item. It runs on several workers at once.
-  using Processor = std::function<std::vector<v1::Result>(std::span<const Item>)>;
+  /// Gives a reading for each item. It runs on several workers at once.
+  using Processor = std::function<std::vector<SharedReading>(std::span<const Item>)>;
 
   /// An accepted request. Dropping the ticket drops the posts that have not started.
   class Ticket {
    public:
-    /// Whether the response came within `timeout`.
+    /// Whether the work was done within `timeout`.
     [[nodiscard]] bool wait_for(std::chrono::milliseconds timeout) const;
-    /// Waits for the response. Call it once.
-    v1::LocateResponse take();
+    /// Waits for the work. Call it once.
+    Work take();
 
    private:
     friend class Batcher;
     std::shared_ptr<void> interest_;
-    std::future<v1::LocateResponse> response_;
+    std::future<Work> work_;
   };
 
   Batcher(Processor processor, BatcherOptions options);

@@ -28,6 +28,10 @@ bool is_space(char32_t c);      ///< Control characters count as spaces.
 bool is_invisible(char32_t c);  ///< Joiners, soft hyphens, variation selectors.
 inline bool is_word_character(char32_t c) { return is_letter(c) || is_digit(c); }
 
+/// Without the spaces and invisible characters at its ends.
+std::string trim(std::string_view utf8);
+/// With control characters as spaces, so that a text cannot send escape codes to a terminal.
+std::string printable(std::string_view utf8);
 std::string to_lower(std::string_view utf8);
 std::string to_upper(std::string_view utf8);
 std::string strip_accents(std::string_view utf8);

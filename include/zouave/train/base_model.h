@@ -11,6 +11,7 @@ namespace zouave::train {
 
 /// The start of a pretrained Hugging Face model, with its tokenizer.
 struct BaseModel {
+  std::string name;
   nn::Config config;
   text::Vocabulary vocabulary;
   std::string tokenizer;  ///< A sentencepiece model file.
@@ -20,6 +21,9 @@ struct BaseModel {
   /// CamemBERT and XLM-R.
   static BaseModel load(const std::string& source, const std::filesystem::path& cache,
                         int64_t layers);
+
+  /// A trained model with its heads, as floats again.
+  static BaseModel from_bundle(const link::Bundle& bundle);
 
   /// Keeps the `max_pieces` that matter most to `texts`, and their rows of the word table. A
   /// smaller vocabulary stays as it is.

@@ -39,7 +39,7 @@ class Generator {
 
   const kb::Gazetteer& gazetteer_;
   std::map<std::string, std::vector<std::string>> templates_;
-  std::map<std::string, std::vector<kb::PlaceIndex>> towns_by_parent_;
+  std::map<std::string_view, std::vector<kb::PlaceIndex>> towns_by_parent_;
   std::vector<kb::PlaceIndex> weighted_towns_;
 };
 

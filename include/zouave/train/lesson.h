@@ -5,6 +5,8 @@
 
 namespace zouave::train {
 
+constexpr size_t kPostsPerStep = 24;
+
 /// A place mention that teaches linking.
 struct LinkExample {
   size_t post;

@@ -35,6 +35,6 @@ LabelledPost flattened(const LabelledPost& post);
 LabelledPost degraded(const LabelledPost& post, Random& random);
 
 /// The place's name, now and then shortened or mistyped.
-std::string casual_name(const kb::Place& place, Random& random);
+std::string casual_name(const kb::PlaceView& place, Random& random);
 
 }  // namespace zouave::train

@@ -12,6 +12,7 @@ namespace zouave::train {
 
 struct TrainOptions {
   std::string base_model = "almanach/camembert-base";
+  std::filesystem::path from;  ///< A trained model to fine-tune, in place of the base model.
   /// Unlabelled posts, which only help to choose the vocabulary of a multilingual base model.
   std::vector<std::u32string> vocabulary_texts;
   std::filesystem::path output;       ///< The bundle's folder.

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <absl/time/time.h>
+
+#include <deque>
+
+#include "zouave/kb/gazetteer.h"
+
+namespace zouave::feed {
+
+/// The last few hundred sure places of a feed, which fade by the posts' own time.
+class Memory {
+ public:
+  void remember(kb::PlaceIndex place, absl::Time time, const kb::Gazetteer& gazetteer);
+
+  /// The share of the remembered places that are near `place` or hold it, for a post of that time.
+  /// One place, or a few old ones, make a small share only.
+  [[nodiscard]] double affinity(kb::PlaceIndex place, absl::Time time,
+                                const kb::Gazetteer& gazetteer) const;
+
+ private:
+  struct Entry {
+    kb::PlaceIndex place;
+    absl::Time time;
+  };
+  std::deque<Entry> entries_;
+};
+
+}  // namespace zouave::feed

@@ -1,0 +1,16 @@
+# A real browser for the map's test, and GDAL to open the GeoJSON.
+name: zouave-browser
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.13
+  - pytest
+  - selenium=4
+  - firefox
+  - geckodriver
+  - gtk3
+  - alsa-lib
+  - dbus
+  - fonts-conda-forge
+  - libgdal-core=3
