@@ -47,7 +47,8 @@ include(cmake/MapAssets.cmake)
 file(GLOB resources CONFIGURE_DEPENDS resources/* web/*)
 zouave_embed_resources(zouave_base ${resources} ${map_assets})
 set_property(SOURCE src/base/environment.cc PROPERTY COMPILE_DEFINITIONS ZOUAVE_VERSION="${PROJECT_VERSION}")
-set_property(SOURCE src/nn/attention_kernel.cc src/nn/int8_rows.cc src/link/scorer.cc PROPERTY
+set_property(SOURCE src/nn/attention_kernel.cc src/nn/int8_rows.cc src/kb/code_scanner.cc
+  src/link/scorer.cc PROPERTY
   COMPILE_OPTIONS -O3 -ffp-contract=fast -fno-trapping-math -fno-math-errno)
 if(ZOUAVE_WITH_CUDA)
   set_property(SOURCE src/kb/vector_index.cc PROPERTY COMPILE_DEFINITIONS ZOUAVE_WITH_CUDA)

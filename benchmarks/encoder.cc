@@ -59,7 +59,7 @@ void measure_encoder(const Workload& workload) {
   const nn::Weights weights = nn::read_safetensors(bundle.file(link::Bundle::kEncoderFile));
   const nn::Network network(weights, bundle.config, {nn::Precision::kInt8});
   const text::Tokenizer tokenizer(bundle.file(link::Bundle::kTokenizerFile), bundle.vocabulary);
-  const kb::Gazetteer no_places({});
+  const kb::Gazetteer no_places(std::vector<kb::Place>{});
   BareProducts bare(weights);
 
   // The two take turns, so that a busy machine slows both alike. The first round warms up.

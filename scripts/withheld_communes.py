@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 Record = dict[str, Any]
-SMALL_POPULATION = 10_000
+
 
 
 def read(path: Path) -> list[Record]:
@@ -22,6 +22,11 @@ def read(path: Path) -> list[Record]:
 def write(path: Path, records: list[Record]) -> Path:
     path.write_text("".join(json.dumps(record) + "\n" for record in records))
     return path
+
+
+def is_tenth(text: str) -> bool:
+    """The same choice as training makes of the posts that the encoders never learn from."""
+    return int(hashlib.sha256(text.encode()).hexdigest()[:8], 16) % 10 == 0
 
 
 def is_linked(gold: Record, result: Record) -> bool:
@@ -50,7 +55,12 @@ def main() -> None:
     unseen = read(args.data / "dev.jsonl") + read(args.data / "witness-dev.jsonl")
     for post in read(args.data / "train.jsonl.gz") + read(args.data / "witness-train.jsonl"):
         names_one = any(mention.get("entity") in withheld for mention in post["mentions"])
-        (unseen if names_one else taught).append(post)
+        if not names_one:
+            taught.append(post)
+        if names_one or is_tenth(post["text"]):
+            # Counting the other communes of all these posts would favour them: each has a
+            # neighbour there, to tell it from its namesakes.
+            unseen.append(post | {"withheld_only": not is_tenth(post["text"])})
 
     model = args.work / "model"
     known = write(args.work / "places.jsonl", [p for p in places if p["id"] not in withheld])
@@ -64,10 +74,12 @@ def main() -> None:
     linked: Counter[str] = Counter()
     for post, result in zip(unseen, map(json.loads, lines), strict=True):
         for gold in post["mentions"]:
-            if commune := communes.get(gold.get("entity")):
+            commune = communes.get(gold.get("entity"))
+            if commune and (commune["id"] in withheld or not post.get("withheld_only")):
                 group = "withheld" if commune["id"] in withheld else "others"
-                size = "small" if commune.get("population", 0) < SMALL_POPULATION else "large"
-                for name in (group, f"{group}, {size}"):
+                # The dev files are easier, and the two groups have different shares of them.
+                source = "training files" if "withheld_only" in post else "dev files"
+                for name in (f"all, {group}", f"{source}, {group}"):
                     mentions[name] += 1
                     linked[name] += is_linked(gold, result)
     for name, count in sorted(mentions.items()):

@@ -23,6 +23,8 @@ size_t usable_cores() {
 void use_one_core_on_this_thread() { omp_set_num_threads(1); }
 
 void keep_freed_memory() {
+  // Otherwise each of gRPC's threads would keep a heap of its own.
+  mallopt(M_ARENA_MAX, static_cast<int>(2 * usable_cores()));
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 1 << 30);
 }

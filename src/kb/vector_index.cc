@@ -1,7 +1,7 @@
 #include "zouave/kb/vector_index.h"
 
 #include <faiss/IndexFlat.h>
-#include <faiss/IndexScalarQuantizer.h>
+
 #include <faiss/utils/distances.h>
 #ifdef ZOUAVE_WITH_CUDA
 #include <faiss/gpu/GpuIndexFlat.h>
@@ -13,6 +13,7 @@
 #include <mutex>
 
 #include "clusters.h"
+#include "code_scanner.h"
 #include "zouave/base/error.h"
 
 namespace zouave::kb {
@@ -66,9 +67,7 @@ struct VectorIndex::State {
   float scale = file->array<float>(kScale)[0];
   MappedLists lists{*file, width};
   faiss::IndexFlatL2 centroids{static_cast<faiss::idx_t>(width)};
-  faiss::IndexIVFScalarQuantizer clustered{&centroids,       width,
-                                           lists.nlist,      faiss::ScalarQuantizer::QT_8bit_direct,
-                                           faiss::METRIC_L2, false};
+  ClusteredCodes clustered{&centroids, lists.nlist};
 #ifdef ZOUAVE_WITH_CUDA
   std::optional<faiss::gpu::StandardGpuResources> gpu_resources;
 #endif

@@ -11,7 +11,7 @@ namespace {
 
 // On the CPU, small passes keep their activations in the cache. A GPU wants all it can get.
 at::Tensor encode(const nn::Network& network, const nn::Batch& batch) {
-  const int64_t max_tokens = network.device() == nn::Device::kCuda ? 16384 : 512;
+  const int64_t max_tokens = network.device() == nn::Device::kCuda ? 16384 : 760;
   std::vector<at::Tensor> states;
   for (const nn::Batch& part : nn::split_batch(batch, max_tokens))
     states.push_back(network.encode(part));

@@ -17,7 +17,7 @@ Encoder::Encoder(const Weights& weights, const Config& config, const Runtime& ru
     return tensor_named(weights, name).to(device, at::kFloat);
   };
   const auto norm = [&](const std::string& name) {
-    return Norm{floats(name + ".weight"), floats(name + ".bias")};
+    return Norm{floats(name + ".weight"), floats(name + ".bias"), config.norm_epsilon};
   };
   words_ = tensor_named(weights, "words.weight").to(device);
   if (!words_.is_floating_point()) word_scales_ = tensor_named(weights, "words.scales").to(device);
@@ -43,7 +43,7 @@ at::Tensor Encoder::forward(const Batch& batch) const {
   at::Tensor x = word_rows(words_, word_scales_, indices(batch.ids))
                      .add_(positions_.index_select(0, indices(batch.positions)))
                      .add_(hints_.index_select(0, indices(batch.hints)));
-  x = drop(normalize(x, input_norm_));
+  x = drop(input_norm_.apply(x), runtime_.dropout);
   for (const Layer& layer : layers_) {
     at::Tensor context = attention(layer.qkv->apply(x), batch.starts, config_.heads);
     if (&layer == &layers_.back()) {
@@ -51,30 +51,14 @@ at::Tensor Encoder::forward(const Batch& batch) const {
       x = x.index_select(0, outputs);
       context = context.index_select(0, outputs);
     }
-    x = normalize(x + drop(layer.mix->apply(context)), layer.attention_norm);
-    x = normalize(x + drop(layer.contract->apply(layer.expand->apply(x))), layer.output_norm);
+    x = layer.mix->apply_to_residual(context, {x, layer.attention_norm}, nullptr);
+    x = layer.contract->apply_to_residual(x, {x, layer.output_norm}, layer.expand.get());
   }
   return x;
 }
 
 at::Tensor Encoder::indices(const std::vector<int64_t>& values) const {
   return at::tensor(values).to(runtime_.torch_device());
-}
-
-at::Tensor Encoder::normalize(const at::Tensor& rows, const Norm& norm) const {
-  return at::layer_norm(rows, {rows.size(1)}, norm.weight, norm.bias, config_.norm_epsilon);
-}
-
-at::Tensor Encoder::drop(const at::Tensor& rows) const {
-  if (runtime_.dropout == 0) return rows;
-  // A random byte for each value: at::dropout draws 64 bits for each, on one core.
-  const at::Tensor bytes = at::empty({rows.numel() / 8}, rows.options().dtype(at::kLong))
-                               .random_(INT64_MIN, std::optional<int64_t>())
-                               .view(at::kByte)
-                               .view(rows.sizes());
-  const double dropped = std::round(runtime_.dropout * 256);
-  return rows *
-         bytes.ge(static_cast<int64_t>(dropped)).to(rows.scalar_type()).mul_(256 / (256 - dropped));
 }
 
 }  // namespace zouave::nn

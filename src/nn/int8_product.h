@@ -8,7 +8,8 @@ namespace zouave::nn {
 /// Multiplies unsigned 8-bit rows by one prepacked int8 matrix, exactly, with oneDNN. Thread-safe.
 class Int8Product {
  public:
-  static constexpr int64_t kMaxRows = 256;
+  static constexpr int64_t kMaxRows = 384;
+  static constexpr int64_t kMaxPadding = 7;
 
   /// `weights` is row-major [outputs, inputs], and is copied.
   Int8Product(const int8_t* weights, int64_t outputs, int64_t inputs);
@@ -18,7 +19,9 @@ class Int8Product {
   static int32_t top_level();
 
   /// `rows` rounded up to a size for which a kernel is kept.
-  static int64_t padded_rows(int64_t rows) { return (rows + 3) / 4 * 4; }
+  static int64_t padded_rows(int64_t rows) {
+    return rows <= 64 ? (rows + 3) / 4 * 4 : (rows + 7) / 8 * 8;
+  }
 
   /// Writes [rows, outputs] int32 sums. `rows` is padded, and at most kMaxRows.
   void multiply(const uint8_t* levels, int64_t rows, void* sums) const;

@@ -22,9 +22,17 @@ struct OutputColumns {
   int64_t size;
 };
 
-/// Turns a row of integer sums into the layer's output. `out` may be the memory of `sums`.
+/// Each turns a row of integer sums into the layer's output. `out` may be the memory of `sums`.
 void dequantize_row(const void* sums, RowScale scale, OutputColumns columns, float* out);
+void dequantize_row_with_gelu(const void* sums, RowScale scale, OutputColumns columns, float* out);
 
-void gelu_row(float* row, int64_t size);
+struct NormColumns {
+  const float* weight;
+  const float* bias;
+  float epsilon;
+};
+
+/// Replaces `row` by the layer norm of its sum with `residual`.
+void add_and_normalize_row(const float* residual, NormColumns norm, int64_t size, float* row);
 
 }  // namespace zouave::nn

@@ -105,6 +105,10 @@ std::vector<Batcher::Claim> Batcher::next_batch() {
         continue;
       }
       const size_t bytes = post_bytes(job->request.posts(job->next_post));
+      if (taken > 0 && taken + bytes / 2 > budget) {
+        jobs_.push_front(job);
+        break;
+      }
       batch.push_back({job, job->next_post++});
       taken += bytes;
       job->unclaimed_bytes -= bytes;

@@ -18,10 +18,6 @@ class Encoder {
   [[nodiscard]] at::Tensor forward(const Batch& batch) const;
 
  private:
-  struct Norm {
-    at::Tensor weight;
-    at::Tensor bias;
-  };
   struct Layer {
     std::unique_ptr<Linear> qkv;
     std::unique_ptr<Linear> mix;
@@ -32,8 +28,6 @@ class Encoder {
   };
 
   [[nodiscard]] at::Tensor indices(const std::vector<int64_t>& values) const;
-  [[nodiscard]] at::Tensor normalize(const at::Tensor& rows, const Norm& norm) const;
-  [[nodiscard]] at::Tensor drop(const at::Tensor& rows) const;
 
   Config config_;
   Runtime runtime_;

@@ -23,11 +23,33 @@ struct Runtime {
 
 enum class Activation : uint8_t { kNone, kGelu };
 
+struct Norm {
+  at::Tensor weight;
+  at::Tensor bias;
+  double epsilon = 0;
+
+  [[nodiscard]] at::Tensor apply(const at::Tensor& rows) const;
+};
+
+/// What a layer's output is added to, and the norm of their sum.
+struct Residual {
+  const at::Tensor& rows;
+  const Norm& norm;
+};
+
+/// Zeroes a random share of the values, and scales up the others.
+at::Tensor drop(const at::Tensor& rows, double share);
+
 /// `activation(rows * transpose(weight) + bias)`. Thread-safe.
 class Linear {
  public:
   virtual ~Linear() = default;
   [[nodiscard]] virtual at::Tensor apply(const at::Tensor& rows) const = 0;
+  /// `norm(residual + drop(apply(before(rows))))`, as one step so that it can be fused. `before`
+  /// is null, or a layer of the same runtime.
+  [[nodiscard]] virtual at::Tensor apply_to_residual(const at::Tensor& rows,
+                                                     const Residual& residual,
+                                                     const Linear* before) const = 0;
 };
 
 /// Makes the layer from `<name>.weight` and `<name>.bias`. At a float precision, gradients flow

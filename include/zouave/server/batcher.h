@@ -30,7 +30,7 @@ struct BatcherOptions {
   size_t workers = 1;
   /// A batch takes what is queued up to this much text, and never waits for more. Larger batches
   /// are a little faster, and keep a new call waiting longer.
-  size_t batch_bytes = 1800;
+  size_t batch_bytes = 1200;
   /// How much accepted work may wait. A request is always accepted by an empty queue.
   size_t queue_bytes = size_t{32} << 20;
 

@@ -4,14 +4,6 @@
 #include <cstring>
 #include <numbers>
 
-// Compiles a function for AVX-512, AVX2 and plain x86-64; the loader picks one.
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define ZOUAVE_FOR_EACH_CPU \
-  [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default"), gnu::flatten]]
-#else
-#define ZOUAVE_FOR_EACH_CPU
-#endif
-
 namespace zouave::nn {
 
 /// e to the power `x`, for x <= 0, within 2e-7. Unlike std::exp, it vectorises.
