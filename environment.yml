@@ -20,6 +20,7 @@ dependencies:
   - libutf8proc=2.11
   - libarchive=3.8
   - libcurl=8
+  - curl
   - openssl=3
   - zlib=1.3
   - bzip2

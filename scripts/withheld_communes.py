@@ -2,21 +2,13 @@
 """Train without a tenth of the communes, then compare their recall with that of the others."""
 
 import argparse
-import gzip
 import hashlib
 import json
 import subprocess
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
-Record = dict[str, Any]
-
-
-
-def read(path: Path) -> list[Record]:
-    content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-    return [json.loads(line) for line in content.splitlines() if line.strip()]
+from labelled_posts import Record, is_linked, read
 
 
 def write(path: Path, records: list[Record]) -> Path:
@@ -27,15 +19,6 @@ def write(path: Path, records: list[Record]) -> Path:
 def is_tenth(text: str) -> bool:
     """The same choice as training makes of the posts that the encoders never learn from."""
     return int(hashlib.sha256(text.encode()).hexdigest()[:8], 16) % 10 == 0
-
-
-def is_linked(gold: Record, result: Record) -> bool:
-    return any(
-        found["start"] < gold["end"]
-        and gold["start"] < found["end"]
-        and found.get("place", {}).get("id") == gold["entity"]
-        for found in result["mentions"]
-    )
 
 
 def main() -> None:

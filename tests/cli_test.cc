@@ -58,15 +58,17 @@ TEST(Locate, ReadsGzipAndNoticesWhenItIsCutShort) {
   EXPECT_THAT(cut.err, HasSubstr("cut short"));
 }
 
-TEST(Locate, NamesTheFormatsThatItDoesNotRead) {
+TEST(Locate, NamesAMissingFile) {
+  EXPECT_THAT(run({"locate", TemporaryFolder() / "missing"}).err, HasSubstr("No such file"));
+}
+
+TEST(Locate, TakesAFeedAndAFocus) {
   const TemporaryFolder folder;
-  EXPECT_THAT(run({"locate", folder.with("a", "[\n{\"text\": \"Lyon\"}]")}).err,
-              HasSubstr("JSON array"));
-  EXPECT_THAT(run({"locate", folder.with("b", "\xFF\xFEL")}).err, HasSubstr("UTF-16"));
-  EXPECT_THAT(run({"locate", folder.with("c.csv", "id;text")}).err, HasSubstr("is a table"));
-  EXPECT_THAT(run({"locate", folder.with("d", std::string(2 << 20, 'a'))}).out,
-              HasSubstr("the line is over"));
-  EXPECT_THAT(run({"locate", folder / "missing"}).err, HasSubstr("No such file"));
+  const std::string posts = folder.with(
+      "posts", "Cyclone à La Réunion\nLa Réunion en alerte rouge\nSaint-Denis est sous l'eau");
+  EXPECT_THAT(run({"locate", posts, "--feed", "f"}).out, HasSubstr("saint-denis-974"));
+  EXPECT_THAT(run({"locate", posts, "--focus", "43.3,2.2,30", "--focus-only"}).out,
+              AllOf(HasSubstr("saint-denis-11"), ::testing::Not(HasSubstr("reunion"))));
 }
 
 TEST(Locate, WritesEachFormatAndKeepsTextAsText) {

@@ -64,8 +64,9 @@ TEST_F(ServerTest, RefusesBadRequests) {
   EXPECT_TRUE(locate(request).ok());
   request.set_min_confidence(NAN);
   EXPECT_EQ(locate(request).error_code(), grpc::INVALID_ARGUMENT);
-  request.set_feed("floods");
-  EXPECT_EQ(locate(request).error_code(), grpc::UNIMPLEMENTED);
+  request.clear_min_confidence();
+  request.set_feed("a\nb");
+  EXPECT_EQ(locate(request).error_code(), grpc::INVALID_ARGUMENT);
   EXPECT_EQ(locate(request_for({std::string(server::kMaxRequestBytes, 'a')})).error_code(),
             grpc::RESOURCE_EXHAUSTED);
 }
@@ -159,17 +160,21 @@ TEST(ServerAccess, NeedsTheTokenThatItWasGiven) {
   grpc::ClientContext context;
   v1::LocateResponse response;
   EXPECT_EQ(server.stub->Locate(&context, {}, &response).error_code(), grpc::UNAUTHENTICATED);
+  EXPECT_THAT(
+      Process({"curl", "--silent", server.process.wait_for_line("JSON API are at ") + "/v1/feeds"})
+          .wait()
+          .out,
+      HasSubstr("the token is missing or wrong"));
 }
 
 TEST(ServerAccess, StaysOnLoopbackUnlessProtected) {
-  const auto fault = [](const server::GrpcOptions& options) {
-    return error_from([&] { options.check(); });
+  const auto fault = [](const std::string& address, const server::Access& access = {}) {
+    return error_from([&] { access.check_address(address); });
   };
-  EXPECT_THAT(fault({.address = "0.0.0.0:50051"}), HasSubstr("open to other machines"));
-  EXPECT_THAT(fault({.address = "127.0.0.1.example.org:50051"}),
-              HasSubstr("open to other machines"));
-  EXPECT_EQ(fault({.address = "0.0.0.0:50051", .token = "secret"}), "no error");
-  EXPECT_EQ(fault({.address = "[::1]:50051"}), "no error");
+  EXPECT_THAT(fault("0.0.0.0:50051"), HasSubstr("open to other machines"));
+  EXPECT_THAT(fault("127.0.0.1.example.org:50051"), HasSubstr("open to other machines"));
+  EXPECT_EQ(fault("0.0.0.0:50051", {.token = "secret"}), "no error");
+  EXPECT_EQ(fault("[::1]:50051"), "no error");
 }
 
 }  // namespace

@@ -27,6 +27,16 @@ bool opens_document(std::string_view line) {
          (line.starts_with('{') && std::string_view("{[,").find(line.back()) != std::string::npos);
 }
 
+// JSON lines whose first line was cut short after a comma.
+bool is_cut_record(std::string_view first, LineReader& lines) {
+  if (!first.starts_with("{\"") || !first.ends_with(',')) return false;
+  auto second = lines.next();
+  if (!second) return true;
+  const bool is_record = second->text.starts_with('{');
+  lines.put_back(std::move(*second));
+  return is_record;
+}
+
 // simdjson is far faster, but only nlohmann's parser says where a fault is, and where a value ends.
 std::string values_as_array(const std::string& text, const std::string& name) try {
   std::istringstream input(text);
@@ -63,7 +73,7 @@ JsonReader::JsonReader(LineReader& lines) : lines_(lines) {
       elements_.push_back(value);
     if (!elements_.empty()) return;
   }
-  if (opens_document(first->text)) {
+  if (opens_document(first->text) && !is_cut_record(first->text, lines)) {
     read_document(std::move(*first));
   } else {
     lines.put_back(std::move(*first));
