@@ -30,7 +30,7 @@ std::vector<Row> rows_for(const std::string& query) {
         "Q8848", "Valence",
         {{"code", "26362"}, {"population", "64000"}, {"area", "3.7E7"}, {"aliases", "Valença|"}})};
   if (asks("Q55488")) return {french("Q8", "gare de Valence-Ville", {{"parents", item("Q8848")}})};
-  if (asks("Q515"))
+  if (asks("Q515") || asks("P36"))
     return {{{"item", item("Q7")}, {"name", "Ouest"}, {"point", "Point(-1.25E2 -3.5)"}}};
   if (!asks("Q4022")) return {};
   return {french("Q4", "Lunaire", {{"point", "<" + item("Q405") + "> Point(1 1)"}}),

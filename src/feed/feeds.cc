@@ -63,7 +63,10 @@ void Feed::add(const v1::Post& post, link::Reading& reading, const kb::Catalog& 
     // An original that comes after its copies still counts where it belongs.
     if (time < original->report->time || (original->is_repost && !is_repost))
       original->report = std::move(report);
-    original->is_repost = original->is_repost && is_repost;
+    if (!is_repost && std::exchange(original->is_repost, false)) {
+      by_key_.erase(std::exchange(original->whole_key, whole_key));
+      by_key_[whole_key] = original;
+    }
     return;
   }
   by_key_[whole_key] = by_key_[start_key] =

@@ -91,6 +91,32 @@ struct Fit {
   }
 };
 
+// For each candidate, how many times further it is from the post's other towns than the nearest of
+// its namesakes, as a logarithm. Unlike a distance, this means the same at any scale.
+std::vector<float> detours_of(const Mention& mention, std::span<const Mention> around,
+                              const kb::Gazetteer& gazetteer) {
+  constexpr double kNextDoorKm = 30;
+  std::vector<float> detours(mention.candidates.size());
+  double belief = 0;
+  for (const Mention& other : around) {
+    if (other.key == mention.key || other.candidates.empty()) continue;
+    const Candidate& town = other.candidates[0];
+    if (town.probability < 0.5F || gazetteer.category(town.place) > Category::kCity) continue;
+    std::vector<double> logs;
+    double nearest = INFINITY;
+    for (const Candidate& candidate : mention.candidates) {
+      logs.push_back(std::log(kNextDoorKm + gazetteer.distance_km(candidate.place, town.place)));
+      if (candidate.name && candidate.name->form <= kb::Form::kAlias)
+        nearest = std::min(nearest, logs.back());
+    }
+    belief += town.probability;
+    for (size_t i = 0; i < logs.size(); ++i)
+      detours[i] += town.probability * static_cast<float>(std::max(logs[i] - nearest, 0.0));
+  }
+  for (float& detour : detours) detour /= static_cast<float>(std::max(belief, 1.0));
+  return detours;
+}
+
 // The numbers near a mention that could be a department or a postcode.
 struct Codes {
   std::vector<std::string_view> around;
@@ -127,6 +153,8 @@ void add_context_features(const Reading& reading, size_t mention_index,
   const Codes codes(reading, mention);
   const size_t begin = mention_index - std::min(mention_index, kMentionsEachSide);
   const size_t end = std::min(mention_index + kMentionsEachSide + 1, reading.mentions.size());
+  const std::vector<float> detours =
+      detours_of(mention, std::span(reading.mentions).subspan(begin, end - begin), gazetteer);
   for (size_t i = 0; i < mention.candidates.size(); ++i) {
     const kb::PlaceIndex place = mention.candidates[i].place;
     Fit fit;
@@ -143,7 +171,7 @@ void add_context_features(const Reading& reading, size_t mention_index,
     std::vector<float>& row = features[i];
     row.insert(row.end(), fit.anywhere.begin(), fit.anywhere.end());
     row.insert(row.end(), fit.adjacent.begin(), fit.adjacent.end());
-    row.insert(row.end(), {fit.possible_neighbour, std::log1p(fit.neighbour_count),
+    row.insert(row.end(), {detours[i], fit.possible_neighbour, std::log1p(fit.neighbour_count),
                            static_cast<float>(std::ranges::any_of(codes.around, names_department)),
                            static_cast<float>(!codes.in_brackets.empty() &&
                                               !names_department(codes.in_brackets))});

@@ -54,6 +54,15 @@ std::string_view lead_word(const Reading& reading, const Mention& mention) {
   return word_before(reading, mention, kb::is_article(word_before(reading, mention, 1)) ? 2 : 1);
 }
 
+// "la crue de Nîmes" is not the name of a building.
+bool follows_event(const Reading& reading, const Mention& mention) {
+  constexpr size_t kMaxGapTokens = 2;
+  if (&mention == reading.mentions.data()) return false;
+  const Mention& before = *(&mention - 1);
+  return (before.label == Label::kRisknat || before.label == Label::kDamages) &&
+         mention.tokens.begin - before.tokens.end <= kMaxGapTokens;
+}
+
 std::vector<float> mention_features(const Reading& reading, const Mention& mention) {
   const std::string_view before = word_before(reading, mention, 1);
   const std::string_view lead = lead_word(reading, mention);
@@ -126,12 +135,19 @@ Features local_features(const Reading& reading, const Mention& mention,
 Features confidence_features(const Reading& reading, const Mention& mention) {
   const float doubt = std::max(1 - mention.place_probability(), 0.0F);
   // The tagger's usual mistakes: the town in "abattoir de Guillestre", and "la côte argentine".
-  const bool follows_of = is_one_of(lead_word(reading, mention), {"de", "d", "du"});
+  const bool follows_of =
+      is_one_of(lead_word(reading, mention), {"de", "d", "du"}) && !follows_event(reading, mention);
   const bool lacks_capital =
       text::is_lower(reading.text[mention.span.begin]) && has_capitals_nearby(reading, mention);
+  // Which candidate it is, and whether it is any, are calibrated apart.
+  double odds = 1e-30;
+  for (const Candidate& candidate : mention.candidates)
+    odds += std::exp(double{candidate.context_logit});
+  const double any_logit = std::log(odds);
   Features features;
   for (const Candidate& candidate : mention.candidates) {
-    add(features.emplace_back(), candidate.context_logit, doubt, std::log(doubt + 1e-3F) / 4,
+    add(features.emplace_back(), candidate.context_logit - any_logit, any_logit / 2,
+        2 * std::tanh(any_logit / 4), doubt, std::log(doubt + 1e-3F) / 4,
         1 - mention.boundary_probability, std::log(1.001F - mention.boundary_probability) / 4,
         follows_of, lacks_capital, candidate.pair_score.value_or(0) / 4);
   }

@@ -43,12 +43,14 @@ struct Splitter {
 };
 
 std::string utf8_of(const std::string& line) {
-  if (simdjson::validate_utf8(line)) return line;
-  // These are the accented letters of the Mac and DOS code pages, and rare in Windows-1252.
-  if (line.find_first_of("\x81\x82\x83\x87\x88\x89\x8A\x8D\x8E\x8F\x90\x9D\x9E") !=
-      std::string::npos)
-    throw Error("the text is neither UTF-8 nor Windows-1252; save the file as UTF-8");
-  return from_windows_1252(line);
+  return simdjson::validate_utf8(line) ? line : from_windows_1252(line);
+}
+
+// These are the accented letters of the Mac and DOS code pages, and rare in Windows-1252.
+bool is_in_other_code_page(const LineReader::Line& line) {
+  return line.text.find_first_of("\x81\x82\x83\x87\x88\x89\x8A\x8D\x8E\x8F\x90\x9D\x9E") !=
+             std::string::npos &&
+         !simdjson::validate_utf8(line.text);
 }
 
 std::vector<std::string> trimmed(std::vector<std::string> cells) {
@@ -72,8 +74,7 @@ std::optional<TableReader> TableReader::open(LineReader& lines, const Columns& c
   while (passed.size() < max_rows) {
     auto line = lines.next();
     if (!line) break;
-    const std::string text =
-        simdjson::validate_utf8(line->text) ? line->text : from_windows_1252(line->text);
+    const std::string text = utf8_of(line->text);
     std::optional<TableReader> best;
     for (const char separator : {';', ',', '\t', '|'}) {
       Splitter splitter{separator};
@@ -111,6 +112,8 @@ std::vector<std::string> TableReader::read_cells(const LineReader::Line& first) 
     for (LineReader::Line& line : more | std::views::reverse) lines_->put_back(std::move(line));
     throw Error("a quote is opened and not closed");
   }
+  if (is_in_other_code_page(first) || std::ranges::any_of(more, is_in_other_code_page))
+    throw Error("the text is neither UTF-8 nor Windows-1252; save the file as UTF-8");
   return trimmed(std::move(splitter.cells));
 }
 

@@ -30,6 +30,7 @@ struct Generator::Draft {
   Random& random;
   std::optional<PlaceIndex> place;
   LabelledPost post;
+  std::optional<PlaceIndex> city;
 
   void append(std::string_view piece) { post.text += text::decode(piece); }
 
@@ -120,6 +121,7 @@ void Generator::fill(const std::string& slot, Draft& draft) const {
     const PlaceIndex parent = gazetteer_.parent(place).value_or(place);
     if (slot == "place") name(place);
     if (slot == "near") name(neighbour(place, draft.random));
+    if (slot == "city") name(draft.city.value_or(place));
     if (slot == "parent") name(parent);
     if (slot == "code") draft.append(gazetteer_[place].department);
     if (slot == "numbered")
@@ -143,8 +145,8 @@ void Generator::expand(std::string_view pattern, Draft& draft) const {
 }
 
 LabelledPost Generator::write(const std::string& group, std::optional<PlaceIndex> place,
-                              Random& random) const {
-  Draft draft{random, place, {}};
+                              Random& random, std::optional<PlaceIndex> city) const {
+  Draft draft{random, place, {}, city};
   fill(group, draft);
   return std::move(draft.post);
 }

@@ -12,12 +12,13 @@ namespace {
 link::Usage usage_in(const Sample& sample, const kb::Gazetteer& gazetteer,
                      const std::function<bool(const LabelledPost&)>& is_counted) {
   link::Usage usage;
-  std::set<std::string> counted{
-      ""};  // Generated posts have no id, and a repeated post counts once.
+  // Most generated posts have no id, and a repeated post counts once.
+  std::set<std::string> counted{"", kUncountedId};
   for (size_t i = 0; i < sample.posts.size(); ++i) {
     if (!is_counted(sample.posts[i]) || !counted.insert(sample.posts[i].id).second) continue;
     for (const link::Mention& mention : sample.readings[i].mentions) {
       const auto id = right_id(sample.posts[i], mention);
+
       for (const link::Candidate& candidate : mention.candidates) {
         const kb::PlaceView place = gazetteer[candidate.place];
         if (id && (candidate.name || place.id == id)) usage.count(mention, place, place.id == id);

@@ -6,6 +6,9 @@
 
 namespace zouave::train {
 
+/// The id of a generated post that is told the usage of names, and adds nothing to it.
+constexpr const char* kUncountedId = "\n";
+
 /// Labelled posts beside the pipeline's readings of them.
 struct Sample {
   std::vector<LabelledPost> posts;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "namesake_posts.h"
 #include "sample.h"
 #include "zouave/base/error.h"
 #include "zouave/base/parallel.h"
@@ -63,6 +64,10 @@ std::vector<LabelledPost> varied(const std::vector<LabelledPost>& posts,
     if (random.chance(0.05))
       add(generator.about(static_cast<kb::PlaceIndex>(random.below(gazetteer.size())), random));
   }
+  for (const LabelledPost& post : namesake_posts(generator, gazetteer, posts.size() / 10, random)) {
+    add(post);
+    out.back().id = kUncountedId;
+  }
   return out;
 }
 
@@ -99,9 +104,9 @@ link::Scorer train_scorer(const std::vector<LabelledPost>& posts, const link::Pi
 
   spdlog::info("Fitting the scorer on {} posts, and calibrating it on {}", taught.posts.size(),
                held_out.posts.size());
-  const FitOptions deep{.members = 3,
+  const FitOptions deep{.members = 5,
                         .hidden_units = 24,
-                        .steps = std::clamp<size_t>(taught.posts.size() / 8, 200, 2000),
+                        .steps = std::clamp<size_t>(taught.posts.size() / 5, 200, 3500),
                         .rate = 1e-2,
                         .seed = seed};
   const auto local =

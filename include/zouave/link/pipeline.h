@@ -21,8 +21,8 @@ enum class Rerank : uint8_t {
 
 struct QueryOptions {
   Rerank rerank = Rerank::kAuto;
-  /// Above a half, because a wrong pin costs more than a missing one.
-  float min_confidence = 0.8F;
+  /// As if a wrong pin cost three times as much as a missing one.
+  float min_confidence = 0.75F;
   /// Without it, candidates come from FAISS alone, in its order or the cross-encoder's, and
   /// confidence is not calibrated. It is there to measure the encoders.
   bool name_lookup = true;

@@ -23,6 +23,10 @@ class Generator {
   /// A harder one: the word may stand beside the place, or inside another name.
   [[nodiscard]] LabelledPost lure(Random& random) const;
 
+  /// A post from one group of templates.
+  [[nodiscard]] LabelledPost write(const std::string& group, std::optional<kb::PlaceIndex> place,
+                                   Random& random,
+                                   std::optional<kb::PlaceIndex> city = std::nullopt) const;
   /// The post moved to another department, if its places allow that; else the post itself.
   [[nodiscard]] LabelledPost relocated(const LabelledPost& post, Random& random) const;
 
@@ -34,8 +38,6 @@ class Generator {
   [[nodiscard]] kb::PlaceIndex neighbour(kb::PlaceIndex place, Random& random) const;
   void expand(std::string_view pattern, Draft& draft) const;
   void fill(const std::string& slot, Draft& draft) const;
-  [[nodiscard]] LabelledPost write(const std::string& group, std::optional<kb::PlaceIndex> place,
-                                   Random& random) const;
 
   const kb::Gazetteer& gazetteer_;
   std::map<std::string, std::vector<std::string>> templates_;
