@@ -22,6 +22,6 @@ COPY --from=build /opt/zouave/source/build/cpu/zouave /usr/local/bin/zouave
 ARG ZOUAVE_OFFLINE=0
 ENV ZOUAVE_CACHE=/opt/zouave/cache ZOUAVE_OFFLINE=$ZOUAVE_OFFLINE ZOUAVE_LISTEN=0.0.0.0:50051
 USER 65532:65532
-EXPOSE 50051
+EXPOSE 50051 50052
 ENTRYPOINT ["zouave"]
 CMD ["serve"]
