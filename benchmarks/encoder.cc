@@ -2,6 +2,7 @@
 #include <oneapi/dnnl/dnnl.hpp>
 
 #include "benchmark.h"
+#include "zouave/base/huge_pages.h"
 #include "zouave/base/parallel.h"
 #include "zouave/link/bundle.h"
 #include "zouave/link/encoders.h"
@@ -25,7 +26,10 @@ class BareProducts {
           engine_, {{kRows, matrix.size(1)}, Type::u8, Layout::ab},
           {{matrix.size(1), matrix.size(0)}, Type::s8, Layout::any},
           {{kRows, matrix.size(0)}, Type::s32, Layout::ab});
-      const dnnl::memory packed(description.weights_desc(), engine_);
+      const dnnl::memory packed(
+          description.weights_desc(), engine_,
+          storage_.emplace_back(allocate_in_huge_pages(description.weights_desc().get_size()))
+              .get());
       std::memset(packed.get_data_handle(), 3, packed.get_desc().get_size());
       products_.emplace_back(
           dnnl::matmul(description),
@@ -45,6 +49,7 @@ class BareProducts {
   static constexpr size_t kMaxWidth = 4096;
   dnnl::engine engine_{dnnl::engine::kind::cpu, 0};
   dnnl::stream stream_{engine_};
+  std::vector<std::shared_ptr<void>> storage_;
   std::vector<uint8_t> input_ = std::vector<uint8_t>(kRows * kMaxWidth, 5);
   std::vector<int32_t> output_ = std::vector<int32_t>(kRows * kMaxWidth);
   std::vector<std::pair<dnnl::matmul, Arguments>> products_;

@@ -29,8 +29,12 @@ void measure_import(const Workload& /*workload*/) {
         {"kb", "build", "--wikidata-dump", folder / "dump", "--output", folder / "places"}));
     double peak_mb = 0;
     const double seconds = seconds_for([&] {
-      for (double mb = 0; (mb = peak_memory_mb(process)) > 0; peak_mb = mb)
+      for (bool is_running = true; is_running;) {
+        const double mb = peak_memory_mb(process);
+        is_running = mb > 0;
+        peak_mb = std::max(peak_mb, mb);
         std::this_thread::sleep_for(std::chrono::milliseconds(20));
+      }
     });
     if (const auto outcome = process.wait(); outcome.status != 0) throw Error("{}", outcome.err);
     if (first_s == 0) std::tie(first_s, first_mb) = std::pair(seconds, peak_mb);

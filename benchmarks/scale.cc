@@ -154,18 +154,18 @@ void measure_large_gazetteer(const Workload& workload) {
   }
   const double usual = unary_rate(testing::RunningServer(workload.flags()), workload.posts,
                                   workload.posts.size(), 1);
-  std::optional<testing::RunningServer> server;
+  std::unique_ptr<testing::RunningServer> server;
   const double start_s = seconds_for([&] {
-    server.emplace(testing::Arguments{"--gazetteer", file, "--cache", folder / "cache",
-                                      "--repeat-cache", "0"});
+    server = std::make_unique<testing::RunningServer>(testing::Arguments{
+        "--gazetteer", file, "--cache", folder / "cache", "--repeat-cache", "0"});
   });
-  const double rate = unary_rate(server.value(), workload.posts, workload.posts.size(), 1);
+  const double rate = unary_rate(*server, workload.posts, workload.posts.size(), 1);
   std::cout << std::format("| start with a cached index | {:.2f} s | |\n", start_s)
             << std::format(
                    "| `Locate` | {:.0f} posts/s | {:.2f} of that with the real places alone |\n",
                    rate, rate / usual)
             << std::format("| the server's peak memory | {:.0f} MB | |\n",
-                           peak_memory_mb(server.value().process));
+                           peak_memory_mb(server->process));
 }
 
 }  // namespace zouave::benchmark

@@ -18,14 +18,14 @@ std::string utf16_of(std::string_view utf8) {
   return bytes;
 }
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long files run over several lines.
 TEST(PlaceFiles, ReadTheSameHoweverTheyWereSaved) {
   for (
       const std::string& content : std::vector<std::string>{
           "name,lat,lon\nécole d’Œuf,44.13,-1.5\n",
           "\xEF\xBB\xBFsep=;\r\nSites de la ville;;\r\n;;\r\n Nom ;LATITUDE;Longitude (°)\r\nécole "
           "d’Œuf ;44,13;−1,5\r\n;;\r\n",
-          "Libell\xE9;Y;X\r\xE9"
-          "cole d\x92\x8Cuf;44,13;-1,5\r",
+          "Libell\xE9;Y;X\r\351cole d\x92\x8Cuf;44,13;-1,5\r",
           utf16_of("nom\tlat\tlng\r\nécole d’Œuf\t44.13\t-1.5"),
           "nom,note,lat,lon\n\"école d’Œuf\",\"deux\n\n\"\"lignes\"\"\",\"44,13\",\"-1,5\"",
           "nom_du_site;Geo Point\nécole d’Œuf;44.13, -1.5",
@@ -42,6 +42,8 @@ TEST(PlaceFiles, ReadTheSameHoweverTheyWereSaved) {
         R"({"id":"own:ecoledoeuf:44.13000:-1.50000","name":"école d’Œuf","lat":44.13,"lon":-1.5})");
   }
 }
+
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 TEST(PlaceFiles, NameTheRowAndTheCauseAndKeepTheRest) {
   const kb::PlaceList list = read(

@@ -66,6 +66,8 @@ TEST(PostReader, ReadsTablesAndIndentedJson) {
                 ElementsAre("007|11/11/2019 11:52|Alès ;\n\"oui\""));
   }
   EXPECT_THAT(read("{\n \"text\": \"a\"\n}\n{\n \"text\": \"b\"\n}"), ElementsAre("1||a", "2||b"));
+  EXPECT_THAT(read("Texte voté, date fixée, date tenue"),
+              ElementsAre("1||Texte voté, date fixée, date tenue"));
   EXPECT_THAT(read("Oui, message\r[Direct] b"), ElementsAre("1||Oui, message", "2||[Direct] b"));
 }
 

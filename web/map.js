@@ -1,7 +1,7 @@
 import { element } from "./dom.js";
 
 const WIDEST_PIN_KM = 30;
-const LABELLED_PINS = 8;
+const LABELLED_PINS = 40;
 
 // Leaflet draws a band across the world for a ring that crosses the 180th meridian.
 function unwrapped(position) {
@@ -17,6 +17,10 @@ export class PlaceMap {
   #map = L.map("map", { minZoom: 2, maxZoom: 14 }).setView([46.6, 2.5], 6);
   #drawn = L.featureGroup().addTo(this.#map);
   #bounds = L.latLngBounds([]);
+
+  constructor() {
+    this.#map.on("zoomend", () => this.#hideCrowdedLabels());
+  }
 
   async drawBackground(info) {
     this.#map.createPane("outlines").style.zIndex = 100;
@@ -62,11 +66,30 @@ export class PlaceMap {
       if (!footprints.length && !(isArea && hasSmall))
         this.#bounds.extend(centre.toBounds(2000 * pin.place.radius_km));
     });
+    this.#hideCrowdedLabels();
+  }
+
+  // The labels are in the order of their pins, the most named first.
+  #hideCrowdedLabels() {
+    const shown = [];
+    for (const label of document.querySelectorAll(".leaflet-tooltip-right")) {
+      const box = label.getBoundingClientRect();
+      const isCrowded = shown.some(
+        (other) =>
+          box.left < other.right &&
+          other.left < box.right &&
+          box.top < other.bottom &&
+          other.top < box.bottom,
+      );
+      label.style.visibility = isCrowded ? "hidden" : "";
+      if (!isCrowded) shown.push(box);
+    }
   }
 
   fit() {
     if (this.#bounds.isValid())
       this.#map.fitBounds(this.#bounds.pad(0.15), { maxZoom: 10, animate: false });
+    this.#hideCrowdedLabels();
   }
 
   // A department or a country is a dashed ring, which does not pass for an event at its centre.

@@ -39,7 +39,7 @@ std::optional<std::string> entity_of(element region, const std::vector<element>&
   for (const element result : results) {
     const auto answers = elements_at(result, "value/text");
     if (answers.empty() || text_at(result, "id") != text_at(region, "id")) continue;
-    const std::string id = text::trim(text_at(answers[0], ""));
+    std::string id = text::trim(text_at(answers[0], ""));
     if (id == "NIL") return "";
     if (text_at(result, "from_name") == "entity" || !kb::wikidata_id(id).empty()) return id;
   }

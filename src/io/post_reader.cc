@@ -34,7 +34,7 @@ class PostReader::State {
  private:
   void choose_syntax() {
     static const records::Columns kColumns("post");
-    using Positions = records::TableReader::Positions;
+    using Match = records::Columns::Match;
     const std::string name = absl::AsciiStrToLower(path_.filename().string());
     const std::string extension =
         std::filesystem::path(name.substr(0, name.rfind(".gz"))).extension();
@@ -45,8 +45,8 @@ class PostReader::State {
     if (!syntax && (extension == ".csv" || extension == ".tsv")) syntax = Syntax::kTable;
     if (syntax == Syntax::kJson) json_.emplace(lines_);
     if (syntax == Syntax::kTable) {
-      table_ = records::TableReader::open(
-          lines_, kColumns, [](const Positions& found) { return found.contains("text"); });
+      table_ = records::TableReader::open(lines_, kColumns,
+                                          [](const Match& found) { return found.has("text"); });
       if (!table_)
         throw Error("{} has no column named text, texte, content, contenu, message or tweet",
                     lines_.name());
@@ -56,7 +56,7 @@ class PostReader::State {
     if (!syntax) {
       table_ = records::TableReader::open(
           lines_, kColumns,
-          [](const Positions& found) { return found.contains("text") && found.size() > 1; },
+          [](const Match& found) { return found.has("text") && found.whole_headings > 1; },
           std::filesystem::is_regular_file(path_) ? 50 : 1);
     }
   }

@@ -97,8 +97,8 @@ PlaceView Gazetteer::operator[](PlaceIndex place) const {
 }
 
 std::optional<PlaceIndex> Gazetteer::find(std::string_view wanted) const {
-  const auto found = std::partition_point(by_id_.begin(), by_id_.end(),
-                                          [&](PlaceIndex place) { return id(place) < wanted; });
+  const auto found =
+      std::ranges::partition_point(by_id_, [&](PlaceIndex place) { return id(place) < wanted; });
   return found != by_id_.end() && id(*found) == wanted ? std::optional(*found) : std::nullopt;
 }
 

@@ -142,8 +142,7 @@ ByteArrays NameIndex::arrays() const {
 }
 
 std::span<const NameIndex::Key> NameIndex::keys_from(std::string_view key) const {
-  return {std::partition_point(keys_.begin(), keys_.end(),
-                               [&](const Key& k) { return text_of(k) < key; }),
+  return {std::ranges::partition_point(keys_, [&](const Key& k) { return text_of(k) < key; }),
           keys_.end()};
 }
 

@@ -34,8 +34,7 @@ class FileReader {
 
   bool read_table() {
     auto table = records::TableReader::open(lines_, place_columns(), [](const auto& found) {
-      return found.contains("name") &&
-             (found.contains("point") || (found.contains("lat") && found.contains("lon")));
+      return found.has("name") && (found.has("point") || (found.has("lat") && found.has("lon")));
     });
     if (!table) return false;
     while (auto row = table->next()) add(row->where, row->error, [&] { return row->fields; });

@@ -23,7 +23,9 @@ records::Fields members_of(simdjson::dom::element record) {
     values.push_back(value);
   }
   if (keys != matched_keys) {
-    positions = place_columns().match(keys);
+    records::Columns::Match match = place_columns().match(keys);
+    if (!match.ambiguity.empty()) throw Error("{}", match.ambiguity);
+    positions = std::move(match.positions);
     matched_keys = keys;
   }
   records::Fields fields;

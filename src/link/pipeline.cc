@@ -15,7 +15,7 @@ namespace {
 
 // How many of a scored mention's candidates the cross-encoder should read.
 size_t pairs_wanted(const Mention& mention, Rerank rerank) {
-  constexpr float kSureProbability = 0.95F;
+  constexpr float kSureProbability = 0.9F;
   constexpr float kHopelessProbability = 0.45F;
   constexpr float kPlausibleProbability = 0.02F;
   if (rerank == Rerank::kNever || mention.candidates.empty()) return 0;

@@ -139,8 +139,8 @@ class Settler {
     if (kb::locality_of(mention.text) == Locality::kInEveryTown ||
         kb::is_in_every_town(gazetteer_[place]))
       return true;
-    return towns.is_beside && towns.mentions[0]->place &&
-           gazetteer_.distance_km(place, *towns.mentions[0]->place) > kNearbyKm;
+    const auto beside = towns.is_beside ? towns.mentions[0]->place : std::nullopt;
+    return beside && gazetteer_.distance_km(place, *beside) > kNearbyKm;
   }
 
   const Reading& reading_;

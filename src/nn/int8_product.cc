@@ -7,6 +7,8 @@
 #include <oneapi/dnnl/dnnl.hpp>
 #include <vector>
 
+#include "zouave/base/huge_pages.h"
+
 namespace zouave::nn {
 namespace {
 
@@ -45,6 +47,7 @@ struct Kernel {
 }  // namespace
 
 struct Int8Product::State {
+  std::shared_ptr<void> storage;
   dnnl::memory weights;
   int64_t inputs;
   int64_t outputs;
@@ -53,12 +56,13 @@ struct Int8Product::State {
 Int8Product::Int8Product(const int8_t* weights, int64_t outputs, int64_t inputs) {
   dnnl::memory plain({{inputs, outputs}, Type::s8, Layout::ba}, engine(),
                      const_cast<int8_t*>(weights));
-  dnnl::memory packed(describe(kMaxRows, {{inputs, outputs}, Type::s8, Layout::any}).weights_desc(),
-                      engine());
+  const auto layout = describe(kMaxRows, {{inputs, outputs}, Type::s8, Layout::any}).weights_desc();
+  const std::shared_ptr<void> storage = allocate_in_huge_pages(layout.get_size());
+  dnnl::memory packed(layout, engine(), storage.get());
   dnnl::stream stream(engine());
   dnnl::reorder(plain, packed).execute(stream, plain, packed);
   stream.wait();
-  state_ = std::make_unique<State>(packed, inputs, outputs);
+  state_ = std::make_unique<State>(storage, packed, inputs, outputs);
 }
 
 Int8Product::~Int8Product() = default;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <memory>
 
@@ -9,7 +11,7 @@ namespace zouave::nn {
 class Int8Product {
  public:
   static constexpr int64_t kMaxRows = 384;
-  static constexpr int64_t kMaxPadding = 7;
+  static constexpr int64_t kMaxPadding = 15;
 
   /// `weights` is row-major [outputs, inputs], and is copied.
   Int8Product(const int8_t* weights, int64_t outputs, int64_t inputs);
@@ -18,9 +20,11 @@ class Int8Product {
   /// The highest input that cannot saturate this CPU's sums: 255 with VNNI, 127 without.
   static int32_t top_level();
 
-  /// `rows` rounded up to a size for which a kernel is kept.
+  /// `rows` rounded up to a size for which a kernel is kept. Each size takes 3 MB.
   static int64_t padded_rows(int64_t rows) {
-    return rows <= 64 ? (rows + 3) / 4 * 4 : (rows + 7) / 8 * 8;
+    const int64_t step = std::clamp<int64_t>(
+        static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(rows))) / 16, 4, 16);
+    return (rows + step - 1) / step * step;
   }
 
   /// Writes [rows, outputs] int32 sums. `rows` is padded, and at most kMaxRows.

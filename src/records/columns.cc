@@ -1,8 +1,8 @@
 #include "zouave/records/columns.h"
 
 #include <algorithm>
+#include <format>
 
-#include "zouave/base/error.h"
 #include "zouave/base/resources.h"
 #include "zouave/text/words.h"
 
@@ -16,7 +16,7 @@ Columns::Columns(std::string_view record_kind) {
   }
 }
 
-std::map<std::string, size_t> Columns::match(std::span<const std::string> headings) const {
+Columns::Match Columns::match(std::span<const std::string> headings) const {
   constexpr size_t kFirstWordRank = 1000;
   std::map<std::string, std::vector<std::pair<size_t, size_t>>> ranked;
   for (size_t position = 0; position < headings.size(); ++position) {
@@ -29,16 +29,18 @@ std::map<std::string, size_t> Columns::match(std::span<const std::string> headin
       ranked[first->second.field].emplace_back(kFirstWordRank + first->second.rank, position);
     }
   }
-  std::map<std::string, size_t> positions;
+  Match found;
   for (auto& [field, choices] : ranked) {
     std::ranges::sort(choices);
     if (choices.size() > 1 && choices[0].first == choices[1].first) {
-      throw Error(R"("{}" and "{}" could both be the {}; rename one)", headings[choices[0].second],
-                  headings[choices[1].second], field);
+      found.ambiguity =
+          std::format(R"("{:.40}" and "{:.40}" could both be the {}; rename one)",
+                      headings[choices[0].second], headings[choices[1].second], field);
     }
-    positions[field] = choices[0].second;
+    found.positions[field] = choices[0].second;
+    found.whole_headings += choices[0].first < kFirstWordRank ? 1 : 0;
   }
-  return positions;
+  return found;
 }
 
 }  // namespace zouave::records

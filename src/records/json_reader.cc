@@ -74,13 +74,13 @@ JsonReader::JsonReader(LineReader& lines) : lines_(lines) {
     if (!elements_.empty()) return;
   }
   if (opens_document(first->text) && !is_cut_record(first->text, lines)) {
-    read_document(std::move(*first));
+    read_document(*first);
   } else {
     lines.put_back(std::move(*first));
   }
 }
 
-void JsonReader::read_document(LineReader::Line first) {
+void JsonReader::read_document(const LineReader::Line& first) {
   std::string text = std::string(first.number - 1, '\n') + first.text;
   while (const auto line = lines_.next_even_if_blank(kMaxDocumentBytes)) {
     text += '\n' + line->text;

@@ -67,9 +67,9 @@ TableReader::TableReader(LineReader& lines, char separator, std::vector<std::str
       header_(std::move(header)),
       positions_(std::move(positions)) {}
 
-std::optional<TableReader> TableReader::open(LineReader& lines, const Columns& columns,
-                                             const std::function<bool(const Positions&)>& is_enough,
-                                             size_t max_rows) {
+std::optional<TableReader> TableReader::open(
+    LineReader& lines, const Columns& columns,
+    const std::function<bool(const Columns::Match&)>& is_enough, size_t max_rows) {
   std::vector<LineReader::Line> passed;
   while (passed.size() < max_rows) {
     auto line = lines.next();
@@ -81,12 +81,10 @@ std::optional<TableReader> TableReader::open(LineReader& lines, const Columns& c
       splitter.add_line(text);
       std::vector<std::string> header = trimmed(std::move(splitter.cells));
       if (best && best->header_.size() >= header.size()) continue;
-      try {
-        if (Positions positions = columns.match(header); is_enough(positions))
-          best = TableReader(lines, separator, std::move(header), std::move(positions));
-      } catch (const Error& fault) {
-        throw Error("{}: {}", lines.where(*line), fault.what());
-      }
+      Columns::Match match = columns.match(header);
+      if (text.starts_with("{\"") || !is_enough(match)) continue;
+      if (!match.ambiguity.empty()) throw Error("{}: {}", lines.where(*line), match.ambiguity);
+      best = TableReader(lines, separator, std::move(header), std::move(match.positions));
     }
     if (best) return best;
     passed.push_back(std::move(*line));

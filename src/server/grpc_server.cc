@@ -121,8 +121,7 @@ GrpcServer::GrpcServer(Service& service, const std::string& address, const Acces
   builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &state_->port);
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // A second server must fail, not share.
   builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
-  // Beyond this many idle threads gRPC ends them, and a burst of calls would start one each.
-  builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, 128);
+
   builder.RegisterService(&state_->handlers);
   state_->server = builder.BuildAndStart();
   if (!state_->server) throw Error("cannot listen on {}", address);

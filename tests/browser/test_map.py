@@ -1,8 +1,8 @@
 import contextlib
 import os
 import re
-import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -57,8 +57,11 @@ class Page:
 def page():
     options = webdriver.FirefoxOptions()
     options.add_argument("-headless")
-    options.binary_location = str(Path(shutil.which("firefox")).resolve())
-    service = webdriver.FirefoxService(shutil.which("geckodriver"))
+    prefix = Path(sys.prefix)
+    options.binary_location = str(prefix / "bin/FirefoxApp/firefox")
+    # conda-forge's Firefox is Mozilla's own binary, which looks for GTK on the system.
+    libraries = {"LD_LIBRARY_PATH": f"{prefix}/bin/FirefoxApp:{prefix}/lib"}
+    service = webdriver.FirefoxService(str(prefix / "bin/geckodriver"), env=os.environ | libraries)
     with webdriver.Firefox(options, service) as driver:
         driver.set_window_size(1280, 800)
         yield Page(driver)

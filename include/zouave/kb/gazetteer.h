@@ -25,7 +25,7 @@ class Gazetteer {
   [[nodiscard]] size_t size() const { return records_.size(); }
   /// Valid while a copy of the gazetteer lives.
   [[nodiscard]] PlaceView operator[](PlaceIndex place) const;
-  [[nodiscard]] std::optional<PlaceIndex> find(std::string_view id) const;
+  [[nodiscard]] std::optional<PlaceIndex> find(std::string_view wanted) const;
   [[nodiscard]] Category category(PlaceIndex place) const { return records_[place].category; }
 
   [[nodiscard]] std::optional<PlaceIndex> parent(PlaceIndex place) const;

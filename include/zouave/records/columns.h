@@ -17,8 +17,15 @@ class Columns {
  public:
   explicit Columns(std::string_view record_kind);
 
-  /// The position of each field among `headings`. Throws Error if two fit a field equally well.
-  [[nodiscard]] std::map<std::string, size_t> match(std::span<const std::string> headings) const;
+  struct Match {
+    std::map<std::string, size_t> positions;  ///< Of each field among the headings.
+    size_t whole_headings = 0;                ///< Those that fit by more than their first word.
+    std::string ambiguity;                    ///< A message, if two fit a field equally well.
+
+    [[nodiscard]] bool has(const std::string& field) const { return positions.contains(field); }
+  };
+
+  [[nodiscard]] Match match(std::span<const std::string> headings) const;
 
  private:
   struct Heading {

@@ -33,7 +33,7 @@ class JsonReader {
   std::optional<JsonRecord> next();
 
  private:
-  void read_document(LineReader::Line first);
+  void read_document(const LineReader::Line& first);
 
   LineReader& lines_;
   simdjson::dom::parser parser_;

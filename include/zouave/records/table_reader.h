@@ -23,9 +23,9 @@ class TableReader {
 
   /// Looks in the next `max_rows` for a header that `is_enough`. Without one, it gives nothing and
   /// takes no line. `lines` must outlive the reader. Throws Error if a header is ambiguous.
-  static std::optional<TableReader> open(LineReader& lines, const Columns& columns,
-                                         const std::function<bool(const Positions&)>& is_enough,
-                                         size_t max_rows = 50);
+  static std::optional<TableReader> open(
+      LineReader& lines, const Columns& columns,
+      const std::function<bool(const Columns::Match&)>& is_enough, size_t max_rows = 50);
 
   /// Nothing at the end.
   std::optional<Row> next();
