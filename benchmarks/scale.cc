@@ -7,6 +7,7 @@
 
 #include "benchmark.h"
 #include "zouave/base/environment.h"
+#include "zouave/base/error.h"
 #include "zouave/base/parallel.h"
 #include "zouave/kb/place_files.h"
 #include "zouave/link/place_index.h"
@@ -35,7 +36,8 @@ std::vector<kb::Place> named_places(const Workload& workload, train::Random& ran
              .name = word + place.name,
              .kind = kind,
              .latitude = place.latitude,
-             .longitude = place.longitude};
+             .longitude = place.longitude,
+             .country = "ZZ"};
     place.description = kb::description_of(place, places[random.below(real)].name);
     places.push_back(place);
   }
@@ -79,7 +81,7 @@ at::Tensor add_distractors(const std::vector<kb::Place>& named, const at::Tensor
                     .latitude = near.latitude,
                     .longitude = near.longitude,
                     .parent_id = near.id,
-                    .country = near.country};
+                    .country = near.country.empty() ? "ZZ" : near.country};
     place.description = kb::description_of(place, near.name);
     out << kb::format_place(place) << '\n';
     const auto [a, b] = random.pick(namesakes);
@@ -144,6 +146,7 @@ void measure_large_gazetteer(const Workload& workload) {
                                    {.cache = default_cache_folder(), .threads = usable_cores()}),
                         file, random);
     const auto catalog = kb::Catalog::load({&file, 1}, folder / "cache");
+    if (catalog.gazetteer.size() != kPlaces) throw Error("some generated places were refused");
     const auto index = kb::VectorIndex::create(
         link::place_index_path(bundle.encoder_hash, catalog, {.cache = folder / "cache"}),
         {vectors.const_data_ptr<float>(), static_cast<size_t>(vectors.numel())},

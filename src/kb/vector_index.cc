@@ -51,7 +51,7 @@ struct VectorIndex::State {
     clustered.replace_invlists(&lists);
     clustered.is_trained = true;
     clustered.ntotal = std::ssize(lists.members);
-    clustered.nprobe = std::max<size_t>(48, lists.nlist / 40);
+    clustered.nprobe = std::max<size_t>(48, lists.nlist / 20);
   }
 
   // One query at a time: FAISS's last digits, and so its choice of clusters, vary with the batch.
@@ -120,7 +120,7 @@ float VectorIndex::similarity(std::span<const float> query, PlaceIndex place) co
 
 std::vector<std::vector<Neighbour>> VectorIndex::search(std::span<const float> queries,
                                                         size_t count) const {
-  const size_t fetched = 2 * count;
+  const size_t fetched = 3 * count;
   std::vector<std::vector<Neighbour>> found(queries.size() / width());
   std::vector<faiss::idx_t> places(found.size() * fetched);
   if (state_->on_gpu && !found.empty()) {
