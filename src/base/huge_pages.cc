@@ -12,8 +12,8 @@ std::shared_ptr<void> allocate_in_huge_pages(size_t bytes) {
   void* start =
       mmap(nullptr, mapped_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (start == MAP_FAILED) throw std::bad_alloc();
-  const std::shared_ptr<void> mapping(
-      start, [mapped_bytes](void* address) { munmap(address, mapped_bytes); });
+  std::shared_ptr<void> mapping(start,
+                                [mapped_bytes](void* address) { munmap(address, mapped_bytes); });
   std::align(kPageBytes, bytes, start, mapped_bytes);
   // A last page that would be under a quarter full stays in small ones.
   madvise(start, (bytes + kPageBytes * 3 / 4) / kPageBytes * kPageBytes, MADV_HUGEPAGE);
