@@ -29,11 +29,14 @@ dependencies:
   - re2
   - libxml2-devel=2.15
   - cpp-httplib=0.43
+  - librdkafka=2.14
+  - prometheus-cpp=1.3
   # Build
   - gxx_linux-64=14
   - cmake=4
   - ninja=1.13
   - ccache=4
+  - patchelf
   # The clients that fetch the offline gazetteer's packages
   - nodejs=24
   - python=3.13
@@ -45,6 +48,7 @@ dependencies:
   - biome=2.4
   - clang-tools=22.1.0
   - clang-22=22.1.0
+  - compiler-rt22=22.1.0
   - ruff=0.16
   - mypy=1
   - shellcheck=0.11

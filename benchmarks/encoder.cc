@@ -59,8 +59,8 @@ class BareProducts {
 
 void measure_encoder(const Workload& workload) {
   constexpr size_t kBatches = 60;
-  use_one_core_on_this_thread();
-  const auto bundle = link::Bundle::load(ZOUAVE_DEFAULT_MODEL);
+  use_cores_on_this_thread(1);
+  const auto bundle = link::Bundle::load(ZOUAVE_MODEL);
   const nn::Weights weights = nn::read_safetensors(bundle.file(link::Bundle::kEncoderFile));
   const nn::Network network(weights, bundle.config, {nn::Precision::kInt8});
   const text::Tokenizer tokenizer(bundle.file(link::Bundle::kTokenizerFile), bundle.vocabulary);

@@ -30,7 +30,7 @@ void measure_import(const Workload& /*workload*/) {
     double peak_mb = 0;
     const double seconds = seconds_for([&] {
       for (bool is_running = true; is_running;) {
-        const double mb = peak_memory_mb(process);
+        const double mb = process.memory_mb("VmHWM");
         is_running = mb > 0;
         peak_mb = std::max(peak_mb, mb);
         std::this_thread::sleep_for(std::chrono::milliseconds(20));

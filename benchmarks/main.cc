@@ -9,7 +9,14 @@
 int main(int argc, char** argv) try {
   using namespace zouave::benchmark;
   const std::map<std::string, void (*)(const Workload&)> parts{{"encoder", measure_encoder},
-                                                               {"service", measure_service},
+                                                               {"interfaces", measure_interfaces},
+                                                               {"latency", measure_latency},
+                                                               {"overload", measure_overload},
+                                                               {"service",
+                                                                [](const Workload& workload) {
+                                                                  measure_interfaces(workload);
+                                                                  measure_latency(workload);
+                                                                }},
                                                                {"peers", measure_peers},
                                                                {"scale", measure_large_gazetteer},
                                                                {"import", measure_import}};
@@ -17,7 +24,8 @@ int main(int argc, char** argv) try {
   if (argc < 3 ||
       !std::ranges::all_of(chosen, [&](const std::string& name) { return parts.contains(name); }))
     throw zouave::Error(
-        "usage: scripts/benchmark POSTS GAZETTEER [encoder|service|peers|scale|import]...");
+        "usage: scripts/benchmark POSTS GAZETTEER "
+        "[encoder|service|interfaces|latency|overload|peers|scale|import]...");
   zouave::keep_freed_memory();
   Workload workload{.file = argv[1], .gazetteer = argv[2]};
   zouave::io::PostReader reader(workload.file);

@@ -1,7 +1,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "benchmark.h"
+#include "client.h"
 #include "zouave/base/environment.h"
 #include "zouave/base/error.h"
 #include "zouave/base/parallel.h"
@@ -20,7 +20,7 @@ std::string output_of(const testing::Arguments& command) {
 
 void measure_peers(const Workload& workload) {
   constexpr size_t kSamplePosts = 500;
-  constexpr int kPasses = 8;
+
   std::vector<std::string> sample;
   std::string lines;
   for (size_t i = 0; i < kSamplePosts; ++i) {
@@ -33,30 +33,38 @@ void measure_peers(const Workload& workload) {
   const std::string results =
       folder.with("results.jsonl", output_of(testing::zouave_command(
                                        {"locate", posts, "--candidates", "10"}, workload.flags())));
-  const std::string table = output_of({environment_value("ZOUAVE_PEERS_PYTHON").value_or("python3"),
-                                       ZOUAVE_PEERS_SCRIPT, posts, results, workload.gazetteer,
-                                       ZOUAVE_DEFAULT_MODEL, std::to_string(usable_cores())});
-
   const testing::RunningServer server(workload.flags());
-  unary_rate(server, sample, sample.size(), 1);
-  std::vector<std::string> passes;
-  for (int pass = 0; pass < kPasses; ++pass)
-    passes.insert(passes.end(), sample.begin(), sample.end());
-  const double ours = unary_rate(server, passes, sample.size(), 1);
-  const double always = unary_rate(server, sample, sample.size(), 1, v1::RERANK_ALWAYS);
-  double fastest_pipeline = 0;
-  std::cout << std::format("| Zouave through gRPC | {:.0f} posts/s | 1 |\n", ours);
-  for (const std::string& line : split(table, '\n')) {
-    const std::vector<std::string> cells = split(line, '\t');
-    if (cells.size() != 3) continue;
-    const double rate = std::stod(cells[2]);
-    if (cells[1] == "the paper's pipeline") fastest_pipeline = std::max(fastest_pipeline, rate);
-    std::cout << std::format("| {}, {} | {:.0f} posts/s | Zouave is {:.2f} times that |\n",
-                             cells[0], cells[1], rate, ours / rate);
+  call_all(server, sample, sample.size());
+  testing::Process peers({environment_value("ZOUAVE_PEERS_PYTHON").value_or("python3"),
+                          ZOUAVE_PEERS_SCRIPT, posts, results, workload.gazetteer, ZOUAVE_MODEL,
+                          std::to_string(usable_cores())});
+  // The script waits after each timed pass, and this service has its turn.
+  struct Rates {
+    double theirs = 0;
+    double ours = 0;
+    double always = 0;
+    int passes = 0;
+  };
+  std::map<std::string, Rates> rows;
+  for (int pass = 0;; ++pass, peers.write("\n")) {
+    const std::vector<std::string> cells =
+        split(peers.wait_for_line(std::format("pass {}: ", pass)), '\t');
+    if (cells.size() != 2) break;
+    Rates& rates = rows[cells[0]];
+    ++rates.passes;
+    rates.theirs += std::stod(cells[1]);
+    rates.ours += unary_rate(server, sample, sample.size());
+    if (cells[0].ends_with("pipeline"))
+      rates.always += unary_rate(server, sample, sample.size(), v1::RERANK_ALWAYS);
   }
-  std::cout << std::format(
-      "| Zouave with `--rerank always` | {:.0f} posts/s | {:.2f} times the fastest pipeline |\n",
-      always, always / fastest_pipeline);
+  for (const auto& [name, rates] : rows) {
+    std::cout << std::format(
+        "| {} | {:.0f} posts/s | Zouave, at {:.0f}, is {:.2f} times that{} |\n", name,
+        rates.theirs / rates.passes, rates.ours / rates.passes, rates.ours / rates.theirs,
+        rates.always > 0
+            ? std::format("; {:.2f} with `--rerank always`", rates.always / rates.theirs)
+            : "");
+  }
 }
 
 }  // namespace zouave::benchmark

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <iostream>
 
-#include "benchmark.h"
+#include "client.h"
 #include "zouave/base/environment.h"
 #include "zouave/base/error.h"
 #include "zouave/base/parallel.h"
@@ -136,7 +136,7 @@ double recall_at_10(const kb::VectorIndex& index, const at::Tensor& vectors,
 void measure_large_gazetteer(const Workload& workload) {
   const testing::TemporaryFolder folder;
   const std::filesystem::path file = folder / "places.jsonl";
-  const auto bundle = link::Bundle::load(ZOUAVE_DEFAULT_MODEL);
+  const auto bundle = link::Bundle::load(ZOUAVE_MODEL);
   {
     train::Random random(1, 0);
     const std::vector<kb::Place> named = named_places(workload, random);
@@ -155,20 +155,20 @@ void measure_large_gazetteer(const Workload& workload) {
         "| share of the exact top 10 found | {:.3f} | |\n",
         recall_at_10(index, vectors, mention_vectors(bundle, catalog, workload.posts)));
   }
-  const double usual = unary_rate(testing::RunningServer(workload.flags()), workload.posts,
-                                  workload.posts.size(), 1);
+  const double usual =
+      unary_rate(testing::RunningServer(workload.flags()), workload.posts, workload.posts.size());
   std::unique_ptr<testing::RunningServer> server;
   const double start_s = seconds_for([&] {
     server = std::make_unique<testing::RunningServer>(testing::Arguments{
         "--gazetteer", file, "--cache", folder / "cache", "--repeat-cache", "0"});
   });
-  const double rate = unary_rate(*server, workload.posts, workload.posts.size(), 1);
+  const double rate = unary_rate(*server, workload.posts, workload.posts.size());
   std::cout << std::format("| start with a cached index | {:.2f} s | |\n", start_s)
             << std::format(
                    "| `Locate` | {:.0f} posts/s | {:.2f} of that with the real places alone |\n",
                    rate, rate / usual)
             << std::format("| the server's peak memory | {:.0f} MB | |\n",
-                           peak_memory_mb(server->process));
+                           server->process.memory_mb("VmHWM"));
 }
 
 }  // namespace zouave::benchmark

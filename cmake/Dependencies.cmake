@@ -2,7 +2,9 @@ find_package(Protobuf CONFIG REQUIRED) # Before Torch, which would bring its own
 find_package(gRPC CONFIG REQUIRED)
 find_package(OpenMP REQUIRED)
 if(ZOUAVE_WITH_CUDA)
-  include(${CMAKE_CURRENT_LIST_DIR}/FaissCuda.cmake) # Before Torch, which changes the CUDA flags.
+  find_package(CUDAToolkit REQUIRED)
+  # An installed package has FAISS built already. It goes before Torch, which changes the CUDA flags.
+  include(${CMAKE_CURRENT_LIST_DIR}/FaissCuda.cmake OPTIONAL)
 else()
   find_package(faiss REQUIRED)
 endif()
@@ -23,8 +25,13 @@ find_package(re2 REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(LibXml2 REQUIRED)
+find_package(prometheus-cpp REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
-
-# FAISS loads MKL's sequential layer, which would make libtorch's products single-threaded too,
-# unless the threaded layer is loaded first.
-add_link_options("LINKER:--push-state,--no-as-needed,-lmkl_intel_lp64,-lmkl_gnu_thread,-lmkl_core,-lomp,--pop-state")
+find_library(RDKAFKA_LIBRARY rdkafka++ REQUIRED)
+# Named targets keep this machine's paths out of an installed package.
+if(NOT TARGET zouave::xxhash)
+  add_library(zouave::xxhash UNKNOWN IMPORTED GLOBAL)
+  set_property(TARGET zouave::xxhash PROPERTY IMPORTED_LOCATION ${XXHASH_LIBRARY})
+  add_library(zouave::rdkafka UNKNOWN IMPORTED GLOBAL)
+  set_property(TARGET zouave::rdkafka PROPERTY IMPORTED_LOCATION ${RDKAFKA_LIBRARY})
+endif()

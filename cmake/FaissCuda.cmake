@@ -8,7 +8,7 @@ FetchContent_Declare(faiss
   SOURCE_SUBDIR sources-only)
 FetchContent_MakeAvailable(faiss)
 enable_language(CUDA)
-find_package(CUDAToolkit REQUIRED)
+
 
 set(source ${faiss_SOURCE_DIR}/faiss)
 file(GLOB cpu_sources ${source}/*.cpp ${source}/impl/*.cpp ${source}/invlists/*.cpp
@@ -23,7 +23,7 @@ list(TRANSFORM gpu_sources PREPEND ${source}/gpu/)
 add_library(faiss STATIC ${cpu_sources} ${gpu_sources} ${selection_sources})
 set_target_properties(faiss PROPERTIES
   CXX_STANDARD 17 CUDA_STANDARD 17 CUDA_ARCHITECTURES "${ZOUAVE_CUDA_ARCHITECTURES}")
-target_include_directories(faiss SYSTEM PUBLIC ${faiss_SOURCE_DIR})
+target_include_directories(faiss SYSTEM PUBLIC $<BUILD_INTERFACE:${faiss_SOURCE_DIR}>)
 target_compile_definitions(faiss PRIVATE FINTEGER=int)
 target_compile_options(faiss PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O3>
   $<$<COMPILE_LANGUAGE:CUDA>:--expt-extended-lambda --expt-relaxed-constexpr -Wno-deprecated-gpu-targets>)

@@ -6,8 +6,9 @@ function(zouave_module name)
   file(MAKE_DIRECTORY ${view}/zouave)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/zouave/${name} ${view}/zouave/${name} SYMBOLIC)
   add_library(zouave_${name} STATIC ${sources})
-  target_include_directories(zouave_${name} PUBLIC ${view})
-  target_link_libraries(zouave_${name} PRIVATE zouave_warnings ${ARGN})
+  target_include_directories(zouave_${name} PUBLIC $<BUILD_INTERFACE:${view}>)
+  set_property(GLOBAL APPEND PROPERTY ZOUAVE_MODULES zouave_${name})
+  target_link_libraries(zouave_${name} PRIVATE $<BUILD_LOCAL_INTERFACE:zouave_warnings> ${ARGN})
 endfunction()
 
 # Compiles text files into a target, so that the program needs none at run time.

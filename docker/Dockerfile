@@ -1,27 +1,31 @@
-# The CPU service, with its gazetteer and index built in. From the project's root:
+# The service with its model, gazetteer and index built in. From the project's root:
 #   docker build -f docker/Dockerfile -t zouave .
+#   docker build -f docker/Dockerfile --build-arg ZOUAVE_TOOLCHAIN=cuda -t zouave:cuda .
 FROM debian:12-slim AS build
 RUN apt-get update \
  && apt-get install -y --no-install-recommends ca-certificates curl \
  && rm -rf /var/lib/apt/lists/*
-ENV ZOUAVE_CACHE=/opt/zouave/cache
-WORKDIR /opt/zouave/source
+WORKDIR /source
 COPY . .
-# The build fails rather than ship towns without Wikidata ids, unless ZOUAVE_OFFLINE=1 asks for that.
+ARG ZOUAVE_TOOLCHAIN=cpu
+# A file of the build context, in place of Wikidata.
+ARG ZOUAVE_GAZETTEER_FILE=""
+# Without Wikidata or a file the build fails, unless 1 here asks for towns without Wikidata ids.
 ARG ZOUAVE_OFFLINE=0
-RUN scripts/zouave kb index \
- && { [ "$ZOUAVE_OFFLINE" = 1 ] || [ -e "$ZOUAVE_CACHE/gazetteers/wikidata.jsonl" ]; } \
- && rm -rf "$ZOUAVE_CACHE/mamba" "$ZOUAVE_CACHE/ccache" "$ZOUAVE_CACHE/packages" \
- && chmod -R a+rX /opt/zouave
+RUN --mount=type=cache,target=/root/.cache/zouave,sharing=locked \
+    if [ "$ZOUAVE_OFFLINE" = 1 ]; then set -- --offline; fi \
+ && scripts/package --prefix /opt/zouave --gazetteer "$ZOUAVE_GAZETTEER_FILE" "$@"
 
 FROM debian:12-slim
-# The program finds its libraries and its model at the paths that it was built with.
-COPY --from=build /opt/zouave/cache /opt/zouave/cache
-COPY --from=build /opt/zouave/source/models /opt/zouave/source/models
-COPY --from=build /opt/zouave/source/build/cpu/zouave /usr/local/bin/zouave
-ARG ZOUAVE_OFFLINE=0
-ENV ZOUAVE_CACHE=/opt/zouave/cache ZOUAVE_OFFLINE=$ZOUAVE_OFFLINE ZOUAVE_LISTEN=0.0.0.0:50051
+COPY --from=build /opt/zouave /opt/zouave
+# NVIDIA's container toolkit reads the last variable, and lends the driver.
+ENV PATH=/opt/zouave/bin:$PATH \
+    ZOUAVE_LISTEN=0.0.0.0:50051 \
+    ZOUAVE_CACHE=/tmp/zouave \
+    ZOUAVE_LOG_FORMAT=json \
+    NVIDIA_DRIVER_CAPABILITIES=compute
 USER 65532:65532
 EXPOSE 50051 50052
+HEALTHCHECK --interval=15s --timeout=10s --start-period=5m CMD ["zouave", "health"]
 ENTRYPOINT ["zouave"]
 CMD ["serve"]

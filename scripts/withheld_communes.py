@@ -4,6 +4,7 @@
 import argparse
 import hashlib
 import json
+import random
 import subprocess
 from collections import Counter
 from pathlib import Path
@@ -21,6 +22,27 @@ def is_tenth(text: str) -> bool:
     return int(hashlib.sha256(text.encode()).hexdigest()[:8], 16) % 10 == 0
 
 
+def renamed(posts: list[Record], places: list[Record], withheld: set[str]) -> list[Record]:
+    """Each post about one commune, about others of both groups, so that only the group differs."""
+    by_id = {place["id"]: place for place in places}
+    names = Counter(place["name"] for place in places)
+    unique = [p for p in places if p["kind"] == "commune" and names[p["name"]] == 1]
+    groups = [[p for p in unique if (p["id"] in withheld) == side] for side in (True, False)]
+    chance = random.Random(1)
+    made = []
+    for post in posts:
+        located = [mention for mention in post["mentions"] if "entity" in mention]
+        old = by_id.get(located[0]["entity"]) if len(located) == 1 else None
+        if not old or old["kind"] != "commune":
+            continue
+        start, end = located[0]["start"], located[0]["end"]
+        for new in map(chance.choice, groups * 4):
+            text = post["text"][:start] + new["name"] + post["text"][end:]
+            gold = {"start": start, "end": start + len(new["name"]), "entity": new["id"]}
+            made.append({"text": text, "mentions": [gold], "source": "renamed"})
+    return made
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -35,7 +57,8 @@ def main() -> None:
     withheld = {id for id in communes if int(hashlib.sha256(id.encode()).hexdigest(), 16) % 10 == 0}
 
     taught: list[Record] = []
-    unseen = read(args.data / "dev.jsonl") + read(args.data / "witness-dev.jsonl")
+    dev = read(args.data / "dev.jsonl") + read(args.data / "witness-dev.jsonl")
+    unseen = [post | {"source": "dev files"} for post in dev]
     for post in read(args.data / "train.jsonl.gz") + read(args.data / "witness-train.jsonl"):
         names_one = any(mention.get("entity") in withheld for mention in post["mentions"])
         if not names_one:
@@ -43,7 +66,9 @@ def main() -> None:
         if names_one or is_tenth(post["text"]):
             # Counting the other communes of all these posts would favour them: each has a
             # neighbour there, to tell it from its namesakes.
-            unseen.append(post | {"withheld_only": not is_tenth(post["text"])})
+            only = not is_tenth(post["text"])
+            unseen.append(post | {"source": "training files", "withheld_only": only})
+    unseen += renamed(unseen, places, withheld)
 
     model = args.work / "model"
     known = write(args.work / "places.jsonl", [p for p in places if p["id"] not in withheld])
@@ -61,10 +86,8 @@ def main() -> None:
             if commune and (commune["id"] in withheld or not post.get("withheld_only")):
                 group = "withheld" if commune["id"] in withheld else "others"
                 # The dev files are easier, and the two groups have different shares of them.
-                source = "training files" if "withheld_only" in post else "dev files"
-                for name in (f"all, {group}", f"{source}, {group}"):
-                    mentions[name] += 1
-                    linked[name] += is_linked(gold, result)
+                mentions[f"{post['source']}, {group}"] += 1
+                linked[f"{post['source']}, {group}"] += is_linked(gold, result)
     for name, count in sorted(mentions.items()):
         print(f"{name}: {linked[name] / count:.3f} of {count} mentions")
 

@@ -23,7 +23,7 @@ class Feeds : public ::testing::Test {
       post.set_text(text);
       post.set_created_at(at_minute(minute));
     }
-    return service.submit(request, server::Service::WhenFull::kWait).take();
+    return service.send(*service.open_stream(), request).get();
   }
 
   // The first place of the last post.
@@ -51,8 +51,7 @@ class Feeds : public ::testing::Test {
   }
 
   absl::Time now = absl::Now();
-  server::Service service{small_pipeline(),
-                          {},
+  server::Service service{small_engine,
                           {.batcher = {.workers = 2},
                            .feeds = {.feeds = 3, .posts = 400, .clock = [this] { return now; }}}};
   v1::LocateRequest options;

@@ -30,8 +30,15 @@ TEST(Attention, AgreesWithLibtorchForwardAndBackward) {
   const at::Tensor upstream = at::randn({59, 64});
   const at::Tensor ours = (at::randn({59, 192}) * 2).requires_grad_();
   const at::Tensor theirs = ours.detach().clone().requires_grad_();
-  const at::Tensor packed = nn::attention(ours, starts, 2);
-  const at::Tensor padded = nn::padded_attention(theirs, starts, 2);
+  const at::Tensor packed = nn::attention(ours, {at::tensor(starts).to(at::kInt)}, 2);
+  std::vector<at::Tensor> sequences;
+  for (size_t i = 1; i < starts.size(); ++i) {
+    const at::Tensor parts =
+        theirs.slice(0, starts[i - 1], starts[i]).view({-1, 3, 2, 32}).permute({1, 2, 0, 3});
+    sequences.push_back(
+        at::scaled_dot_product_attention(parts[0], parts[1], parts[2]).transpose(0, 1).flatten(1));
+  }
+  const at::Tensor padded = at::cat(sequences);
   packed.backward(upstream);
   padded.backward(upstream);
   EXPECT_LT(relative_error(packed, padded), 1e-5);

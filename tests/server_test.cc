@@ -11,16 +11,6 @@
 namespace zouave::testing {
 namespace {
 
-v1::LocateRequest request_for(const std::vector<std::string>& texts) {
-  v1::LocateRequest request;
-  for (const std::string& text : texts) {
-    v1::Post& post = *request.add_posts();
-    post.set_id(std::to_string(request.posts_size()));
-    post.set_text(text);
-  }
-  return request;
-}
-
 class ServerTest : public ::testing::Test {
  protected:
   grpc::Status locate(const v1::LocateRequest& request) {
@@ -169,12 +159,15 @@ TEST(ServerAccess, NeedsTheTokenThatItWasGiven) {
 
 TEST(ServerAccess, StaysOnLoopbackUnlessProtected) {
   const auto fault = [](const std::string& address, const server::Access& access = {}) {
-    return error_from([&] { access.check_address(address); });
+    return error_from([&] { access.check_server(address); });
   };
   EXPECT_THAT(fault("0.0.0.0:50051"), HasSubstr("open to other machines"));
   EXPECT_THAT(fault("127.0.0.1.example.org:50051"), HasSubstr("open to other machines"));
   EXPECT_EQ(fault("0.0.0.0:50051", {.token = "secret"}), "no error");
   EXPECT_EQ(fault("[::1]:50051"), "no error");
+  EXPECT_THAT(fault("0.0.0.0:50051", {.certificate = "c", .key = "k"}),
+              HasSubstr("open to other machines"));
+  EXPECT_THAT(fault("0.0.0.0:50051", {.authority = "a"}), HasSubstr("needs both"));
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include <ATen/ATen.h>
+
 #include <csignal>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -5,6 +7,7 @@
 #include "support/fixtures.h"
 #include "support/process.h"
 #include "zouave/base/files.h"
+#include "zouave/train/adamw.h"
 #include "zouave/train/generator.h"
 #include "zouave/train/lesson.h"
 #include "zouave/train/spelling.h"
@@ -71,6 +74,18 @@ TEST(Corpus, NamesABadLine) {
               HasSubstr("posts:1: the mention from 0 to 2"));
   EXPECT_THAT(fault(R"({"text":"a","mentions":[{"start":0,"end":1,"label":"LOC"}]})"),
               HasSubstr("unknown label LOC"));
+}
+
+TEST(AdamW, BacksOffAScaledLossUntilItsGradientsFitInFp16) {
+  nn::Weights weights{{"w", at::ones({1})}};
+  train::AdamW optimizer(weights, [](const std::string&) { return 0.1; });
+  optimizer.scale_losses();
+  for (int step = 0; step < 4; ++step) {
+    (weights["w"].to(at::kHalf).to(at::kFloat).sum() * 100 * optimizer.loss_scale()).backward();
+    optimizer.update(1);
+  }
+  EXPECT_EQ(optimizer.loss_scale(), 512);
+  EXPECT_NEAR(weights["w"].item<float>(), 0.9, 1e-4);
 }
 
 TEST(Train, FineTunesAModelOnAFewPosts) {

@@ -1,6 +1,7 @@
-"""Time the paper's pipeline on other runtimes. Prints a runtime, a task and posts a second."""
+"""Time the paper's pipeline on other runtimes. Prints each pass's task and posts a second."""
 
 import gzip
+import itertools
 import json
 import sys
 import tempfile
@@ -20,12 +21,21 @@ from runtimes import Batch, Encoder, Factory
 
 CONTEXT_CHARACTERS = 100
 EMBEDDING_WIDTH = 128
+PASSES = itertools.count()
 PLACE_LABELS = {"GEOLOC", "TRANSPORT", "FACILITY"}
 
 
 def read(path: str) -> list[dict[str, Any]]:
     with (gzip.open if path.endswith(".gz") else open)(path, "rt", encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
+
+
+def report(task: str, posts: int, action: Callable[[], object]) -> None:
+    """Time one pass, then leave the machine to the caller until it sends a line."""
+    rate = posts / seconds_for(action)
+    time.sleep(0.3)  # Some runtimes' threads spin for a while after their work.
+    print(f"pass {next(PASSES)}: {task}\t{rate}", flush=True)
+    input()
 
 
 def seconds_for(action: Callable[[], object]) -> float:
@@ -104,9 +114,9 @@ def measure(name: str, factory: Factory, work: Workload) -> None:
 
     tokens = work.post_tokens()
     run(tokens + work.pair_tokens()[::10])
-    encoder_s = min(seconds_for(partial(run, tokens)) for _ in range(3))
-    print(name, "the bare mention encoder", len(tokens) / encoder_s, sep="\t")
-    print(name, "the paper's pipeline", len(tokens) / seconds_for(pipeline), sep="\t", flush=True)
+    for _ in range(8):
+        report(f"{name}, the bare mention encoder", len(tokens), partial(run, tokens))
+    report(f"{name}, the paper's pipeline", len(tokens), pipeline)
 
 
 def measure_spacy(work: Workload) -> None:
@@ -118,7 +128,7 @@ def measure_spacy(work: Workload) -> None:
         documents = nlp.pipe(texts, batch_size=250, n_process=work.threads)
         return [[by_name.get(entity.text.lower()) for entity in doc.ents] for doc in documents]
 
-    print("spaCy", "NER and a name lookup", len(texts) / seconds_for(link), sep="\t")
+    report("spaCy, NER and a name lookup", len(texts), link)
 
 
 def main() -> None:
@@ -133,6 +143,7 @@ def main() -> None:
         measure("ONNX Runtime int8", runtimes.onnx_runtime(onnx), work)
         measure("OpenVINO int8", runtimes.open_vino(onnx, calibration), work)
         measure("CTranslate2 int8", runtimes.c_translate2(folder), work)
+    print(f"pass {next(PASSES)}: none")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,18 @@
 # shellcheck shell=bash
-# Sets $root, $cache, $toolchain and $build, and defines the steps of set-up.
+# Sets $root, $cache, $toolchain, $build and $program, and defines the steps of set-up.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 cache=${ZOUAVE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/zouave}
 [[ $cache == /* ]] || cache=$PWD/$cache
 flavour=${ZOUAVE_TOOLCHAIN:-cpu}
-build=$root/build/$flavour
+sanitizer=${ZOUAVE_SANITIZER:-}
+build=$root/build/$flavour${sanitizer:+-$sanitizer}
+program=$build/bin/zouave
+
+fail() {
+  echo "zouave: $1" >&2
+  exit 1
+}
 
 # shellcheck source=scripts/lib/micromamba.sh
 source "$root/scripts/lib/micromamba.sh"
@@ -18,10 +25,7 @@ environment_file() {
       printf '  - %s\n' cuda-version=12.9 cuda-nvcc cuda-libraries-dev cuda-nvtx-dev \
         cuda-profiler-api cuda-cuobjdump
       ;;
-    *)
-      echo "zouave: ZOUAVE_TOOLCHAIN must be cpu or cuda" >&2
-      return 1
-      ;;
+    *) fail "ZOUAVE_TOOLCHAIN must be cpu or cuda" ;;
   esac
 }
 
@@ -39,10 +43,7 @@ install_environment() (
   content=$(cat)
   prefix=$(environment_path "$1" <<<"$content")
   echo "$prefix"
-  if [[ $(uname -sm) != "Linux x86_64" ]]; then
-    echo "zouave: this needs Linux on x86-64" >&2
-    exit 1
-  fi
+  [[ $(uname -sm) == "Linux x86_64" ]] || fail "this needs Linux on x86-64"
   mkdir -p "$cache/toolchains"
   exec 9>"$prefix.lock"
   flock 9
@@ -57,33 +58,41 @@ install_environment() (
   touch "$prefix/.complete"
 )
 
+# Installs the toolchain, and makes it the one that CMake finds.
+use_toolchain() {
+  environment_file | install_environment "$flavour" >/dev/null
+  export CC=$toolchain/bin/x86_64-conda-linux-gnu-gcc CXX=$toolchain/bin/x86_64-conda-linux-gnu-g++
+  export CMAKE_PREFIX_PATH=$toolchain CMAKE_GENERATOR=Ninja CMAKE_CXX_COMPILER_LAUNCHER=ccache
+  export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root
+}
+
 # build_targets TARGET...
 build_targets() (
-  environment_file | install_environment "$flavour" >/dev/null
+  use_toolchain
   mkdir -p "$build"
   exec 9>"$build/.lock"
   flock 9
   if [[ $(cat "$build/.toolchain" 2>/dev/null) != "$root $toolchain" ]]; then
-    local compiler=$toolchain/bin/x86_64-conda-linux-gnu options=()
+    local options=(-DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG")
     if [[ $flavour == cuda ]]; then
-      options=(-DZOUAVE_WITH_CUDA=ON -DTORCH_CUDA_ARCH_LIST=7.0
-        -DCMAKE_CUDA_HOST_COMPILER="$compiler-g++"
+      options+=(-DZOUAVE_WITH_CUDA=ON -DTORCH_CUDA_ARCH_LIST=7.0 -DCMAKE_CUDA_HOST_COMPILER="$CXX"
         -DCUDA_TOOLKIT_ROOT_DIR="$toolchain/targets/x86_64-linux")
     fi
-    cmake --fresh --log-level=ERROR -S "$root" -B "$build" -G Ninja \
-      -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG" \
-      -DCMAKE_PREFIX_PATH="$toolchain" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
-      -DCMAKE_C_COMPILER="$compiler-gcc" -DCMAKE_CXX_COMPILER="$compiler-g++" "${options[@]}" >&2
+    if [[ -n $sanitizer ]]; then
+      options+=(-DZOUAVE_SANITIZER="$sanitizer" -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG"
+        -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22
+        -DCMAKE_SYSROOT="$toolchain/x86_64-conda-linux-gnu/sysroot")
+    fi
+    cmake --fresh --log-level=ERROR -S "$root" -B "$build" "${options[@]}" >&2
     echo "$root $toolchain" >"$build/.toolchain"
   fi
   touch "$build/.started"
-  CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root \
-    cmake --build "$build" --parallel "$(nproc)" --target zouave "$@" >&2
+  cmake --build "$build" --parallel "$(nproc)" --target "$@" >&2
   mv "$build/.started" "$build/.built"
 )
 
 is_built() {
-  [[ -x $build/zouave && -e $build/.built && -e $toolchain/.complete ]] &&
+  [[ -x $program && -e $build/.built && -e $toolchain/.complete ]] &&
     [[ $(<"$build/.toolchain") == "$root $toolchain" ]] &&
     [[ -z $(cd "$root" && find CMakeLists.txt cmake include proto resources src web \
       -newer "$build/.built" -print -quit) ]]

@@ -38,7 +38,8 @@ uint64_t number_at(std::string_view bytes) {
 }  // namespace
 
 std::shared_ptr<const ArrayFile> ArrayFile::open(const fs::path& path) {
-  if (!fs::exists(path)) return nullptr;
+  std::error_code unreadable;
+  if (!fs::exists(path, unreadable)) return nullptr;
   const auto opened = std::make_shared<ArrayFile>(path);
   std::string_view rest = opened->file_.bytes();
   if (rest.size() <= kBlockBytes ||
@@ -76,8 +77,9 @@ std::shared_ptr<const ArrayFile> ArrayFile::create(const fs::path& path, const B
 std::vector<fs::path> ArrayFile::list(const fs::path& folder) {
   std::vector<std::pair<fs::file_time_type, fs::path>> dated;
   std::error_code missing;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, missing))
-    dated.emplace_back(entry.last_write_time(missing), entry.path());
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, missing)) {
+    if (!is_draft(entry.path())) dated.emplace_back(entry.last_write_time(missing), entry.path());
+  }
   std::ranges::sort(dated, std::greater());
   std::vector<fs::path> files;
   for (auto& [time, path] : dated) files.push_back(std::move(path));

@@ -45,6 +45,10 @@ HttpReply http_get(const std::string& url, std::ostream& body,
   curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, kSilenceTimeoutS);
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, write_body);
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, &body);
+  // The path that is built into the library is the toolchain's, which a package does not have.
+  if (const auto shipped = installed_folder() / "cacert.pem"; std::filesystem::exists(shipped)) {
+    curl_easy_setopt(curl, CURLOPT_CAINFO, shipped.c_str());
+  }
   // The curl command honours these; the library leaves them to its caller.
   for (const char* name : {"SSL_CERT_FILE", "CURL_CA_BUNDLE"}) {
     if (const auto bundle = environment_value(name))

@@ -18,4 +18,17 @@ std::filesystem::path default_cache_folder() {
          "zouave";
 }
 
+std::filesystem::path installed_folder() {
+  std::error_code unknown;
+  return std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path().parent_path() /
+         "share" / "zouave";
+}
+
+std::filesystem::path cached_path(const std::filesystem::path& cache,
+                                  const std::filesystem::path& name) {
+  const std::filesystem::path installed = installed_folder() / "cache" / name;
+  std::error_code unreadable;
+  return std::filesystem::exists(installed, unreadable) ? installed : cache / name;
+}
+
 }  // namespace zouave

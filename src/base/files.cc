@@ -26,7 +26,19 @@ bool flush_to_disk(const std::filesystem::path& path) {
   return flushed;
 }
 
+void remove_abandoned_drafts(const std::filesystem::path& path) {
+  const auto yesterday = std::filesystem::file_time_type::clock::now() - std::chrono::days(1);
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(path.parent_path(), ignored)) {
+    if (is_draft(entry) && entry.path().stem().stem() == path.filename() &&
+        entry.last_write_time(ignored) < yesterday)
+      std::filesystem::remove(entry, ignored);
+  }
+}
+
 }  // namespace
+
+bool is_draft(const std::filesystem::path& path) { return path.extension() == ".part"; }
 
 MappedFile::MappedFile(const std::filesystem::path& path) {
   std::error_code failure;
@@ -61,6 +73,7 @@ void replace_file(const std::filesystem::path& path,
                   const std::function<void(std::ostream&)>& write) {
   std::error_code reported_below;
   std::filesystem::create_directories(path.parent_path(), reported_below);
+  remove_abandoned_drafts(path);
   const std::filesystem::path draft =
       std::format("{}.{:x}.part", path.string(), std::random_device()());
   try {

@@ -9,6 +9,10 @@
 #include <future>
 #include <vector>
 
+// The toolchain's OpenMP is LLVM's, whichever compiler's header declares it.
+// NOLINTNEXTLINE(readability-redundant-declaration)
+extern "C" void kmp_set_blocktime(int milliseconds);
+
 namespace zouave {
 
 size_t usable_cores() {
@@ -20,7 +24,10 @@ size_t usable_cores() {
   return std::clamp<size_t>((quota_us + period_us - 1) / period_us, 1, cores);
 }
 
-void use_one_core_on_this_thread() { omp_set_num_threads(1); }
+void use_cores_on_this_thread(size_t count) {
+  omp_set_num_threads(static_cast<int>(count));
+  if (count > 1) kmp_set_blocktime(1);  // Helpers would spin for 200 ms after their work.
+}
 
 void keep_freed_memory() {
   // Otherwise each of gRPC's threads would keep a heap of its own.
@@ -35,7 +42,7 @@ void for_each_slice(size_t count, size_t slice_size, size_t threads,
   std::vector<std::future<void>> workers(threads);
   for (auto& worker : workers) {
     worker = std::async(std::launch::async, [&] {
-      use_one_core_on_this_thread();
+      use_cores_on_this_thread(1);
       for (size_t begin = 0; (begin = next.fetch_add(slice_size)) < count;) {
         work(begin, std::min(begin + slice_size, count));
       }

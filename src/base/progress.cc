@@ -1,5 +1,6 @@
 #include "zouave/base/progress.h"
 
+#include <spdlog/spdlog.h>
 #include <unistd.h>
 
 #include <format>
@@ -35,8 +36,11 @@ void Progress::advance(size_t count, std::string_view detail) {
         std::format("[{:<{}}] {}/{}, {:%T} left", std::string(kBarColumns * done_ / total_, '#'),
                     kBarColumns, done_, total_, left);
   }
-  std::cerr << std::format("{}{} {} {}{}", on_terminal_ ? "\r" : "", job_, state, detail,
-                           on_terminal_ ? "\033[K" : "\n");
+  if (on_terminal_) {
+    std::cerr << std::format("\r{} {} {}\033[K", job_, state, detail);
+  } else {
+    spdlog::info("{} {} {}", job_, state, detail);
+  }
 }
 
 }  // namespace zouave

@@ -6,6 +6,7 @@ namespace zouave::cli {
 
 // Each adds a subcommand whose callback runs it. A callback reports failure by throwing.
 void add_serve_command(CLI::App& app);
+void add_health_command(CLI::App& app);
 void add_locate_command(CLI::App& app);
 void add_replay_command(CLI::App& app);
 void add_eval_command(CLI::App& app);

@@ -85,7 +85,7 @@ Engine EngineFlags::load() const {
     const link::Bundle bundle = link::Bundle::load(model);
     std::ignore = bundle.file(link::Bundle::kScorerFile);  // Fail before the long work of indexing.
     const ingest::GazetteerFiles files = gazetteer_files();
-    engine.pipeline = std::make_unique<link::Pipeline>(
+    engine.pipeline = std::make_shared<link::Pipeline>(
         bundle, kb::Catalog::load(files.paths, machine.cache), options);
     info.set_model(std::format("{} {:.12}", std::filesystem::canonical(model).filename().string(),
                                bundle.encoder_hash));
@@ -115,7 +115,7 @@ void ServiceFlags::add_to(CLI::App& app) {
 server::ServiceOptions ServiceFlags::options() const {
   server::ServiceOptions options = service;
   options.batcher.workers = engine.machine.threads;
-  if (engine.machine.device() == nn::Device::kCuda) options.batcher.batch_bytes *= 32;
+  if (engine.machine.device() == nn::Device::kCuda) options.batcher.batch_tokens *= 32;
   return options;
 }
 

@@ -26,11 +26,7 @@ CLI::Option* add_choice(CLI::App& app, const std::string& flag, Value& value,
   return app.add_option_function<std::string>(flag, set, help)->transform(is_choice);
 }
 
-/// A loaded model and gazetteer.
-struct Engine {
-  std::unique_ptr<link::Pipeline> pipeline;
-  v1::InfoResponse info;
-};
+using server::Engine;
 
 /// The flags that say where and on what the models run.
 struct MachineFlags {
@@ -46,7 +42,7 @@ struct MachineFlags {
 /// The flags that choose a model and a gazetteer.
 struct EngineFlags {
   MachineFlags machine;
-  std::filesystem::path model = ZOUAVE_DEFAULT_MODEL;
+  std::filesystem::path model = installed_folder() / "models" / "zouave-1";
   std::vector<std::filesystem::path> gazetteers;
   std::vector<std::filesystem::path> added_gazetteers;
   bool offline = false;

@@ -4,8 +4,8 @@
 #include <iostream>
 
 #include "commands.h"
-#include "flags.h"
 #include "post_stream.h"
+#include "serve_flags.h"
 #include "zouave/base/error.h"
 #include "zouave/base/progress.h"
 #include "zouave/io/messages.h"
@@ -21,7 +21,7 @@ struct LocateFlags {
   io::ReadOptions input;
   std::optional<std::string> text;
   std::string server;
-  std::string token;
+  server::Access access;
   io::Format format = isatty(STDOUT_FILENO) != 0 ? io::Format::kTable : io::Format::kJsonl;
 };
 
@@ -59,10 +59,10 @@ void locate(const LocateFlags& flags) {
     writer.write(result, post.text());
   };
   if (!engine.pipeline) {
-    check_failures(stream.run(flags.server, flags.token));
+    check_failures(stream.run(flags.server, flags.access));
     return;
   }
-  server::Service service(*engine.pipeline, engine.info, flags.service.options());
+  server::Service service([&] { return engine; }, flags.service.options());
   check_failures(stream.run(service));
 }
 
@@ -79,7 +79,7 @@ void add_locate_command(CLI::App& app) {
       ->excludes(file);
   command.add_option("--server", flags->server,
                      "Ask a running server, which has its own model and gazetteer");
-  command.add_option("--token", flags->token, "The server's token")->envname("ZOUAVE_TOKEN");
+  add_access_flags(command, flags->access);
   command.add_option_function<uint32_t>(
       "--candidates", [flags](uint32_t count) { flags->request.set_candidates(count); },
       "List up to 10 candidates for each place");

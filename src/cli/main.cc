@@ -1,11 +1,10 @@
-#include <spdlog/sinks/stdout_color_sinks.h>
-#include <spdlog/spdlog.h>
+
 
 #include <CLI/CLI.hpp>
 #include <csignal>
-#include <iostream>
 
 #include "commands.h"
+#include "logging.h"
 #include "zouave/base/environment.h"
 #include "zouave/base/parallel.h"
 
@@ -14,13 +13,13 @@ namespace {
 int run(int argc, char** argv) {
   zouave::keep_freed_memory();
   std::signal(SIGPIPE, SIG_IGN);  // A reader that has gone shows as a failed write.
-  spdlog::set_default_logger(spdlog::stderr_color_mt("zouave"));
-  spdlog::set_pattern("%Y-%m-%d %T %^%l%$: %v");
+  zouave::cli::start_log();
 
   CLI::App app("Says where French social-media posts are about.", "zouave");
   app.set_version_flag("--version", std::string(zouave::version()));
   app.require_subcommand(1);
   zouave::cli::add_serve_command(app);
+  zouave::cli::add_health_command(app);
   zouave::cli::add_locate_command(app);
   zouave::cli::add_replay_command(app);
   zouave::cli::add_eval_command(app);
@@ -41,7 +40,7 @@ int main(int argc, char** argv) {
   try {
     return run(argc, argv);
   } catch (const std::exception& failure) {
-    std::cerr << "zouave: " << failure.what() << '\n';
+    zouave::cli::report_failure(failure.what());
     return 1;
   }
 }

@@ -54,8 +54,7 @@ size_t run_with(const PostStream& stream, size_t window_bytes, const Submit& sub
       v1::LocateRequest request = stream.options;
       *request.add_posts() = record->post;
       Answer answer = record->error.empty() ? submit(request) : nullptr;
-      if (!queue.push({std::move(*record), std::move(answer)},
-                      server::Batcher::cost_bytes(request)))
+      if (!queue.push({std::move(*record), std::move(answer)}, server::window_bytes(request)))
         break;
     }
   }
@@ -65,16 +64,15 @@ size_t run_with(const PostStream& stream, size_t window_bytes, const Submit& sub
 }  // namespace
 
 size_t PostStream::run(server::Service& service) const {
+  const server::Service::Lane lane = service.open_stream();
   return run_with(*this, service.stream_window_bytes(), [&](const v1::LocateRequest& request) {
-    using server::Service;
-    return [call = std::make_shared<Service::Call>(
-                service.submit(request, Service::WhenFull::kWait))] { return call->take(); };
+    return [response = service.send(*lane, request).share()] { return response.get(); };
   });
 }
 
-size_t PostStream::run(const std::string& server_address, const std::string& token) const {
+size_t PostStream::run(const std::string& server_address, const server::Access& access) const {
   constexpr size_t kWindowBytes = size_t{1} << 20;
-  server::RemoteStream remote(server_address, token);
+  server::RemoteStream remote(server_address, access);
   return run_with(*this, kWindowBytes, [&](const v1::LocateRequest& request) {
     remote.send(request);
     return [&remote] { return remote.receive(); };

@@ -15,7 +15,7 @@ struct PostStream {
 
   /// Each logs the posts that fail, with their lines, and returns how many did.
   [[nodiscard]] size_t run(server::Service& service) const;
-  [[nodiscard]] size_t run(const std::string& server_address, const std::string& token) const;
+  [[nodiscard]] size_t run(const std::string& server_address, const server::Access& access) const;
 };
 
 /// Throws Error if any post failed.

@@ -5,6 +5,7 @@
 #include "commands.h"
 #include "post_stream.h"
 #include "serving.h"
+#include "signals.h"
 #include "zouave/base/error.h"
 #include "zouave/base/progress.h"
 #include "zouave/io/times.h"
@@ -68,10 +69,10 @@ void replay(const ReplayFlags& flags) {
   if (stream.options.feed().empty()) stream.options.set_feed(flags.file.stem().string());
   spdlog::info("Playing {} posts into the feed {}", records.size(), stream.options.feed());
   const size_t failures =
-      serving ? stream.run(serving->service()) : stream.run(flags.server, flags.serve.access.token);
+      serving ? stream.run(serving->service()) : stream.run(flags.server, flags.serve.access);
   if (serving) {
     spdlog::info("The replay is over; the map stays up until Ctrl-C");
-    wait_for_stop();
+    serving->wait();
   }
   check_failures(failures);
 }

@@ -1,43 +1,34 @@
 #pragma once
 
-#include "flags.h"
+#include "serve_flags.h"
 #include "zouave/server/grpc_server.h"
 #include "zouave/server/http_server.h"
 
 namespace zouave::cli {
 
-struct ServeFlags {
-  ServiceFlags service;
-  server::Access access;
-  std::string grpc_address = "127.0.0.1:50051";
-  std::string http_address;  ///< By default, the next port of the same host.
-  std::string tile_url;
-  std::string tile_attribution;
-
-  void add_to(CLI::App& app);
-};
-
-/// The service with its gRPC and HTTP servers. Destruction lets accepted calls finish.
+/// The service with its servers and its Kafka worker. Destruction finishes the accepted work.
 class Serving {
  public:
+  /// `flags` must outlive it.
   explicit Serving(const ServeFlags& flags);
   ~Serving();
   Serving(const Serving&) = delete;
   Serving& operator=(const Serving&) = delete;
 
   server::Service& service() { return service_; }
+  /// Waits for SIGINT or SIGTERM. Throws Error if the Kafka worker fails first.
+  void wait() const;
 
  private:
   void start_http(const ServeFlags& flags);
+  void keep_house(const std::stop_token& stop);
 
-  Engine engine_;
   server::Service service_;
+  std::jthread housekeeper_;
+  std::atomic<bool> has_kafka_failed_ = false;
+  std::optional<server::KafkaWorker> kafka_;
   std::optional<server::HttpServer> http_;
   server::GrpcServer grpc_;
 };
-
-/// Whether SIGINT or SIGTERM has come, or comes within `timeout`, to a process that is serving.
-bool wait_for_stop(std::chrono::nanoseconds timeout);
-void wait_for_stop();
 
 }  // namespace zouave::cli

@@ -17,6 +17,7 @@ struct TrainFlags {
   std::vector<std::filesystem::path> gazetteers;
   std::filesystem::path unlabelled;
   std::optional<size_t> steps;
+  std::optional<nn::Precision> precision;
   bool scorer_only = false;
 };
 
@@ -46,6 +47,8 @@ void train_model(const TrainFlags& flags) {
       fine_tunes ? link::Bundle::load(options.from).file(link::Bundle::kScorerFile) : "";
   options.cache = flags.machine.cache;
   options.device = flags.machine.device();
+  options.precision = flags.precision.value_or(
+      options.device == nn::Device::kCuda ? nn::Precision::kFloat16 : nn::Precision::kBFloat16);
   options.threads = flags.machine.threads;
   if (!flags.scorer_only) {
     if (!flags.unlabelled.empty()) options.vocabulary_texts = read_texts(flags.unlabelled);
@@ -108,9 +111,11 @@ void add_train_command(CLI::App& app) {
                    "Keep the encoders in --output, and fit only the scorer");
   command.add_option("--from", options.from, "A model's folder to fine-tune")
       ->excludes("--base", "--layers", "--unlabelled", "--finishing-steps", "--scorer-only");
-  add_choice(command, "--precision", options.precision,
-             {{"bf16", nn::Precision::kBFloat16}, {"fp32", nn::Precision::kFloat32}},
-             "Default: bf16. Choose fp32 on hardware without it, such as AVX2 or a V100");
+  add_choice(command, "--precision", flags->precision,
+             {{"bf16", nn::Precision::kBFloat16},
+              {"fp16", nn::Precision::kFloat16},
+              {"fp32", nn::Precision::kFloat32}},
+             "Of the products. Default: fp16 on CUDA, else bf16; choose fp32 on a CPU without it");
   flags->machine.add_to(command);
   command.callback([flags] { train_model(*flags); });
 }

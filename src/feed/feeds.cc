@@ -45,8 +45,9 @@ void Feed::add(const v1::Post& post, link::Reading& reading, const kb::Catalog& 
   const std::vector<kb::PlaceIndex> sure = sure_places(reading, catalog);
 
   const std::scoped_lock lock(mutex_);
+  memory_.follow(catalog);
   decide([&](kb::PlaceIndex place) { return memory_.affinity(place, time, catalog.gazetteer); });
-  auto report = std::make_shared<const Report>(Report::of(post, time, reading));
+  auto report = std::make_shared<const Report>(Report::of(post, time, reading, catalog));
   Entry* original = original_of(whole_key, time);
   if (Entry* same_start = original_of(start_key, time);
       original == nullptr && same_start != nullptr && (is_repost || same_start->is_repost))
@@ -84,10 +85,15 @@ void Feed::drop_first() {
   ++version_;
 }
 
-Feed::Snapshot Feed::snapshot() const {
+Feed::Snapshot Feed::snapshot(const kb::Catalog& catalog) {
   const std::scoped_lock lock(mutex_);
   Snapshot snapshot{.repeats = repeats_};
-  for (const Entry& entry : entries_) snapshot.reports.push_back(entry.report);
+  const size_t key = key_of(catalog);
+  for (Entry& entry : entries_) {
+    if (entry.report->catalog_key != key)
+      entry.report = std::make_shared<const Report>(entry.report->moved_to(catalog));
+    snapshot.reports.push_back(entry.report);
+  }
   return snapshot;
 }
 
@@ -110,9 +116,14 @@ void check_feed_name(const std::string& name) {
 }
 
 void Feeds::expire() {
+  const std::scoped_lock lock(mutex_);
+  expire_while_locked();
+}
+
+void Feeds::expire_while_locked() {
   // A feed that a call holds may be about to get its first post.
   std::erase_if(feeds_, [](const auto& entry) {
-    return entry.second.use_count() == 1 && !entry.second->expire();
+    return !entry.second->expire() && entry.second.use_count() == 1;
   });
 }
 
@@ -123,7 +134,7 @@ std::shared_ptr<Feed> Feeds::open(const std::string& name) {
     found->second->expire();
     return found->second;
   }
-  expire();
+  expire_while_locked();
   if (feeds_.size() >= limits_.feeds)
     throw Overloaded("there are {} feeds already; delete one", feeds_.size());
   return feeds_[name] = std::make_shared<Feed>(limits_);
@@ -137,7 +148,7 @@ std::shared_ptr<Feed> Feeds::find(const std::string& name) {
 
 std::vector<std::string> Feeds::names() {
   const std::scoped_lock lock(mutex_);
-  expire();
+  expire_while_locked();
   std::vector<std::string> all;
   for (const auto& [name, feed] : feeds_) all.push_back(name);
   return all;

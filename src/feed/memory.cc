@@ -6,12 +6,18 @@ namespace zouave::feed {
 
 using kb::Category;
 
+void Memory::follow(const kb::Catalog& catalog) {
+  if (catalog_hash_ == catalog.hash) return;
+  catalog_hash_ = catalog.hash;
+  for (Entry& entry : entries_) entry.place = catalog.gazetteer.find(entry.id);
+}
+
 void Memory::remember(kb::PlaceIndex place, absl::Time time, const kb::Gazetteer& gazetteer) {
   constexpr size_t kMaxEntries = 256;
   const Category category = gazetteer.category(place);
   const bool is_france = category == Category::kCountry && gazetteer[place].country == "FR";
   if (is_france || category == Category::kRiver) return;  // Neither says where.
-  entries_.push_back({place, time});
+  entries_.push_back({std::string(gazetteer[place].id), place, time});
   if (entries_.size() > kMaxEntries) entries_.pop_front();
 }
 
@@ -25,14 +31,15 @@ double Memory::affinity(kb::PlaceIndex place, absl::Time time,
   double all = kUnseenPlaces;
   for (const Entry& entry : entries_) {
     const double weight = std::exp2(-std::abs(absl::FDivDuration(time - entry.time, kHalfLife)));
-    if (weight < 1e-3) continue;
+    if (weight < 1e-3 || !entry.place) continue;
     all += weight;
-    const Category category = gazetteer.category(entry.place);
+    const kb::PlaceIndex known = *entry.place;
+    const Category category = gazetteer.category(known);
     if (category >= Category::kDepartment && category <= Category::kSubdivision) {
-      if (gazetteer.contains(entry.place, place))
+      if (gazetteer.contains(known, place))
         near += weight * (category == Category::kDepartment ? 1 : kWideAreaNearness);
     } else {
-      near += weight / (1 + std::pow(gazetteer.distance_km(entry.place, place) / kNearKm, 4));
+      near += weight / (1 + std::pow(gazetteer.distance_km(known, place) / kNearKm, 4));
     }
   }
   return near / all;

@@ -45,14 +45,11 @@ bool has_code(const link::Reading& reading, const Mention& mention, std::string_
 // Whether the post says which namesake it means: by a code, by an area right beside the name, or by
 // another place that fits the best candidate.
 bool is_settled(const link::Reading& reading, size_t index, const kb::Gazetteer& gazetteer) {
-  constexpr size_t kMentionsEachSide = 8;
   constexpr size_t kAdjacentTokens = 4;
   constexpr double kNearKm = 120;
   const Mention& mention = reading.mentions[index];
   const PlaceIndex best = mention.candidates[0].place;
-  for (size_t i = index - std::min(index, kMentionsEachSide);
-       i < std::min(index + kMentionsEachSide + 1, reading.mentions.size()); ++i) {
-    const Mention& other = reading.mentions[i];
+  for (const Mention& other : reading.around(mention)) {
     if (!is_linkable(other) || other.key == mention.key || other.candidates[0].probability < 0.5F)
       continue;
     const PlaceIndex place = other.candidates[0].place;
@@ -60,7 +57,8 @@ bool is_settled(const link::Reading& reading, size_t index, const kb::Gazetteer&
     // France holds nearly all of them.
     if (category == Category::kCountry && gazetteer[place].country == "FR") continue;
     const bool is_area = category >= Category::kDepartment && category <= Category::kSubdivision;
-    if (is_area && i == index + 1 && other.tokens.begin - mention.tokens.end <= kAdjacentTokens)
+    if (is_area && &other == &mention + 1 &&
+        other.tokens.begin - mention.tokens.end <= kAdjacentTokens)
       return true;
     if (gazetteer.contains(place, best) || gazetteer.contains(best, place) ||
         (category != Category::kCountry && gazetteer.distance_km(place, best) <= kNearKm))

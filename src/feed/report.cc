@@ -4,7 +4,21 @@
 
 namespace zouave::feed {
 
-Report Report::of(const v1::Post& post, absl::Time time, const link::Reading& reading) {
+size_t key_of(const kb::Catalog& catalog) { return std::hash<std::string>()(catalog.hash); }
+
+Report Report::moved_to(const kb::Catalog& catalog) const {
+  Report moved = *this;
+  moved.catalog_key = key_of(catalog);
+  moved.pins.clear();
+  for (const auto& [place_id, confidence] : pinned_ids) {
+    if (const auto place = catalog.gazetteer.find(place_id))
+      moved.pins.push_back({*place, confidence});
+  }
+  return moved;
+}
+
+Report Report::of(const v1::Post& post, absl::Time time, const link::Reading& reading,
+                  const kb::Catalog& catalog) {
   constexpr size_t kMaxCharacters = 500;
   constexpr size_t kMaxIdCharacters = 200;
   constexpr size_t kMaxPins = 32;
@@ -12,7 +26,8 @@ Report Report::of(const v1::Post& post, absl::Time time, const link::Reading& re
   constexpr size_t kMaxDamageBytes = 100;
   Report report{.id = text::encode(text::decode(post.id()).substr(0, kMaxIdCharacters)),
                 .text = text::encode(std::u32string_view(reading.text).substr(0, kMaxCharacters)),
-                .time = time};
+                .time = time,
+                .catalog_key = key_of(catalog)};
   for (const link::Mention& mention : reading.mentions) {
     if (mention.place && report.pins.size() < kMaxPins &&
         std::ranges::count(report.pins, *mention.place, &Pin::place) == 0)
@@ -24,6 +39,8 @@ Report Report::of(const v1::Post& post, absl::Time time, const link::Reading& re
         mention.text.size() <= kMaxDamageBytes)
       report.damages.push_back(text::to_lower(mention.text));
   }
+  for (const auto [place, confidence] : report.pins)
+    report.pinned_ids.emplace_back(catalog.gazetteer[place].id, confidence);
   return report;
 }
 

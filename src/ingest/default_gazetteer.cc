@@ -2,10 +2,11 @@
 
 #include <spdlog/spdlog.h>
 
-#include <ostream>
+#include "zouave/base/environment.h"
 
 #include "zouave/base/error.h"
 #include "zouave/base/files.h"
+#include "zouave/base/line_writer.h"
 #include "zouave/ingest/gazetteer_build.h"
 #include "zouave/ingest/offline_places.h"
 
@@ -17,8 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 
 void save(const std::vector<kb::Place>& places, const fs::path& file) {
-  replace_file(file, [&](std::ostream& out) {
-    for (const kb::Place& place : places) out << kb::format_place(place) << '\n';
+  write_lines(file, [&](const LineSink& write) {
+    for (const kb::Place& place : places) write(kb::format_place(place));
   });
 }
 
@@ -30,6 +31,10 @@ bool is_recent(const fs::path& file) {
 }  // namespace
 
 GazetteerFiles default_gazetteer(const DefaultGazetteerOptions& options) {
+  std::error_code not_packaged;
+  if (const fs::directory_iterator packaged(installed_folder() / "gazetteer", not_packaged);
+      packaged != fs::directory_iterator())
+    return {packaged->path().stem(), {packaged->path()}};
   const fs::path folder = options.cache / "gazetteers";
   const fs::path wikidata = folder / "wikidata.jsonl";
   const fs::path offline = folder / "offline.jsonl";

@@ -1,4 +1,4 @@
-#include "networks.h"
+#include "zouave/io/networks.h"
 
 #include "zouave/base/error.h"
 #include "zouave/records/html.h"
@@ -92,6 +92,22 @@ std::vector<v1::Post> posts_in(element record) {
       find(record, "meta/result_count"))
     return {};
   return {status_from(record)};
+}
+
+v1::LocateRequest request_in(std::string_view json) {
+  simdjson::dom::parser parser;
+  element record;
+  if (const auto failure = parser.parse(simdjson::padded_string(json)).get(record))
+    throw Error("not JSON ({})", simdjson::error_message(failure));
+  v1::LocateRequest request;
+  for (v1::Post& post : posts_in(record)) {
+    if (!post.has_text()) throw Error("the record has no \"text\" string");
+    *request.add_posts() = std::move(post);
+  }
+  request.set_feed(text_at(record, "feed"));
+  if (const auto value = find(record, "min_confidence"))
+    request.set_min_confidence(static_cast<float>(records::number_at(*value, "").value_or(NAN)));
+  return request;
 }
 
 v1::Post post_from(records::Fields fields) {

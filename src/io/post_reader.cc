@@ -6,8 +6,8 @@
 
 #include <deque>
 
-#include "networks.h"
 #include "zouave/base/error.h"
+#include "zouave/io/networks.h"
 #include "zouave/io/times.h"
 #include "zouave/records/table_reader.h"
 #include "zouave/text/unicode.h"

@@ -45,8 +45,8 @@ Catalog::Catalog(const std::shared_ptr<const ArrayFile>& file)
 
 Catalog Catalog::load(std::span<const std::filesystem::path> files,
                       const std::filesystem::path& cache) {
-  const auto path = cache / "catalogs" / key_for(files);
-  auto file = ArrayFile::open(path);
+  const std::string name = "catalogs/" + key_for(files);
+  auto file = ArrayFile::open(cached_path(cache, name));
   if (!file) {
     PlaceList list = read_places(files);
     const Gazetteer places(std::exchange(list.places, {}));
@@ -56,7 +56,7 @@ Catalog Catalog::load(std::span<const std::filesystem::path> files,
     std::ranges::copy(made.names.arrays(), std::back_inserter(arrays));
     arrays.push_back(std::as_bytes(std::span(made.hash)));
     arrays.push_back(std::as_bytes(std::span(faults)));
-    file = ArrayFile::create(path, arrays);
+    file = ArrayFile::create(cache / name, arrays);
   }
   for (const std::string& fault : split(text_in(*file, kFaultsArray), '\n'))
     spdlog::error("{}", fault);

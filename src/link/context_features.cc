@@ -8,8 +8,7 @@ namespace {
 
 using kb::Category;
 
-// Only nearby mentions and words count, so that a long post costs in proportion to its length.
-constexpr size_t kMentionsEachSide = 8;
+// Only nearby words count, so that a long post costs in proportion to its length.
 constexpr size_t kWordsEachSide = 25;
 constexpr size_t kBeliefsPerMention = 12;
 constexpr size_t kAdjacentTokens = 4;
@@ -151,17 +150,13 @@ void add_context_features(const Reading& reading, size_t mention_index,
                           const kb::Gazetteer& gazetteer, Features& features) {
   const Mention& mention = reading.mentions[mention_index];
   const Codes codes(reading, mention);
-  const size_t begin = mention_index - std::min(mention_index, kMentionsEachSide);
-  const size_t end = std::min(mention_index + kMentionsEachSide + 1, reading.mentions.size());
-  const std::vector<float> detours =
-      detours_of(mention, std::span(reading.mentions).subspan(begin, end - begin), gazetteer);
+  const std::vector<float> detours = detours_of(mention, reading.around(mention), gazetteer);
   for (size_t i = 0; i < mention.candidates.size(); ++i) {
     const kb::PlaceIndex place = mention.candidates[i].place;
     Fit fit;
-    for (size_t j = begin; j < end; ++j) {
-      const Mention& other = reading.mentions[j];
-      if (j == mention_index) continue;
-      const size_t gap = j > mention_index ? other.tokens.begin - mention.tokens.end
+    for (const Mention& other : reading.around(mention)) {
+      if (&other == &mention) continue;
+      const size_t gap = &other > &mention ? other.tokens.begin - mention.tokens.end
                                            : mention.tokens.begin - other.tokens.end;
       fit.add(place, other, gap <= kAdjacentTokens, gazetteer);
     }

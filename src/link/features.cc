@@ -100,9 +100,12 @@ Features local_features(const Reading& reading, const Mention& mention,
   const std::string_view key = std::string_view(mention.key).substr(0, kMaxComparedLetters);
   const std::string_view before = word_before(reading, mention, 1);
   float best_similarity = -1;
+  float best_named_similarity = -1;
   std::array<float, 4> best_prominence{};
   for (const Candidate& candidate : mention.candidates) {
     best_similarity = std::max(best_similarity, candidate.similarity);
+    if (match_tier(candidate) <= 1)
+      best_named_similarity = std::max(best_named_similarity, candidate.similarity);
     float& best = best_prominence[match_tier(candidate)];
     best = std::max(best, gazetteer.prominence(candidate.place));
   }
@@ -124,7 +127,11 @@ Features local_features(const Reading& reading, const Mention& mention,
     const auto meant = static_cast<float>(candidate.uses.meant);
     const auto not_meant = static_cast<float>(candidate.uses.not_meant);
     add(row, meant / (meant + not_meant + 1), not_meant / (meant + not_meant + 1));
-    add(row, 3 * (candidate.similarity - 0.6F), 5 * (candidate.similarity - best_similarity));
+    // The encoders are less sure of a name that they never saw, so between places that have the
+    // name only their order counts.
+    const bool is_named = match_tier(candidate) <= 1;
+    add(row, is_named ? 0 : 3 * (candidate.similarity - 0.6F),
+        5 * (candidate.similarity - (is_named ? best_named_similarity : best_similarity)));
     add(row, (prominence - 4) / 1.5F, (prominence - best_prominence[match_tier(candidate)]) / 1.5F,
         (prominence - std::max(best_prominence[0], best_prominence[1])) / 2, place.country == "FR",
         place.department.size() == 3);
@@ -152,6 +159,16 @@ Features confidence_features(const Reading& reading, const Mention& mention) {
         follows_of, lacks_capital, candidate.pair_score.value_or(0) / 4);
   }
   return features;
+}
+
+std::vector<float> gate_features(const Mention& mention) {
+  const auto logit = [](float probability) {
+    const float bounded = std::clamp(probability, 1e-4F, 1 - 1e-4F);
+    return std::log(bounded / (1 - bounded));
+  };
+  const float margin = logit(mention.candidates[0].probability) - logit(kDefaultMinConfidence);
+  return {std::max(margin, 0.0F), std::max(-margin, 0.0F),
+          mention.candidates.size() > 1 ? mention.candidates[1].probability : 0};
 }
 
 }  // namespace zouave::link

@@ -14,17 +14,12 @@ namespace zouave::link {
 namespace {
 
 // How many of a scored mention's candidates the cross-encoder should read.
-size_t pairs_wanted(const Mention& mention, Rerank rerank) {
-  constexpr float kSureProbability = 0.9F;
-  constexpr float kHopelessProbability = 0.45F;
-  constexpr float kPlausibleProbability = 0.02F;
+size_t pairs_wanted(const Mention& mention, Rerank rerank, const Scorer& scorer) {
+  // A lower bar costs throughput, and gains no F1.
+  constexpr float kMinChangeProbability = 1.0F / 6;
   if (rerank == Rerank::kNever || mention.candidates.empty()) return 0;
   if (rerank == Rerank::kAlways) return mention.candidates.size();
-  const float best = mention.candidates[0].probability;
-  if (best > kSureProbability || best < kHopelessProbability) return 0;
-  return static_cast<size_t>(std::ranges::count_if(mention.candidates, [](const Candidate& c) {
-    return c.probability > kPlausibleProbability;
-  }));
+  return scorer.change_probability(mention) >= kMinChangeProbability ? plausible_count(mention) : 0;
 }
 
 // "Bravo Beauvais !" may be a club or a town. Where the tagger hesitates, the scorer decides.
@@ -60,7 +55,9 @@ Pipeline::Pipeline(const Bundle& bundle, kb::Catalog catalog, const PipelineOpti
       inputs_(tokenizer_, gazetteer()),
       network_(std::make_unique<nn::Network>(
           nn::read_safetensors(bundle.file(Bundle::kEncoderFile)), bundle.config,
-          nn::Runtime{options.precision, options.device})),
+          nn::Runtime{.precision = options.precision,
+                      .device = options.device,
+                      .records_graphs = options.precision == nn::Precision::kFloat16})),
       index_(cached_place_index(*network_, bundle.encoder_hash, inputs_, catalog_, options)) {
   if (options.device == nn::Device::kCuda) index_.move_to_gpu();
   if (bundle.files.contains(Bundle::kScorerFile))
@@ -87,7 +84,8 @@ Reading Pipeline::read(std::string_view text) const {
   }
 }
 
-std::vector<Reading> Pipeline::retrieve(std::span<const Query> queries) const {
+std::vector<Reading> Pipeline::retrieve(std::span<const Query> queries,
+                                        const StageObserver& on_stage_end) const {
   std::vector<Reading> readings;
   readings.reserve(queries.size());
   std::vector<std::vector<kb::NameRun>> known_names;
@@ -98,7 +96,9 @@ std::vector<Reading> Pipeline::retrieve(std::span<const Query> queries) const {
                                                     : std::vector<kb::NameRun>());
     inputs_.add_post(passage, name_hints(passage, known_names.back(), gazetteer()), batch);
   }
+  on_stage_end("tokenize");
   const PostStates states(*network_, batch);
+  on_stage_end("encode");
 
   std::vector<Mention*> places;
   std::vector<text::Span> place_rows;
@@ -125,6 +125,7 @@ std::vector<Reading> Pipeline::retrieve(std::span<const Query> queries) const {
     add_dense_candidates(neighbours[i], std::span(embeddings).subspan(i * index_.width()), index_,
                          places[i]->candidates);
   }
+  on_stage_end("retrieve");
   return readings;
 }
 
@@ -141,8 +142,9 @@ void Pipeline::rerank(std::span<const Pairs> requests) const {
   for (size_t i = 0; i < scores.size(); ++i) candidates[i]->pair_score = scores[i];
 }
 
-std::vector<Reading> Pipeline::score(std::span<const Query> queries) const {
-  std::vector<Reading> readings = retrieve(queries);
+std::vector<Reading> Pipeline::score(std::span<const Query> queries,
+                                     const StageObserver& on_stage_end) const {
+  std::vector<Reading> readings = retrieve(queries, on_stage_end);
   const auto for_each_mention = [&](auto visit) {
     for (size_t i = 0; i < readings.size(); ++i) {
       for (Mention& mention : readings[i].mentions) visit(readings[i], mention, queries[i].options);
@@ -158,14 +160,16 @@ std::vector<Reading> Pipeline::score(std::span<const Query> queries) const {
   std::vector<Pairs> requests;
   for_each_mention([&](const Reading& reading, Mention& mention, const QueryOptions& options) {
     rank(reading, mention, options);
-    requests.push_back({&reading, &mention, pairs_wanted(mention, options.rerank)});
+    requests.push_back({&reading, &mention, pairs_wanted(mention, options.rerank, scorer())});
   });
+  on_stage_end("score");
   rerank(requests);
   for_each_mention([&](const Reading& reading, Mention& mention, const QueryOptions& options) {
     if (!mention.candidates.empty() && mention.candidates[0].pair_score)
       rank(reading, mention, options);
     if (mention.label == Label::kRisknat) mention.hazard = hazard_named(mention.text);
   });
+  on_stage_end("rerank");
   return readings;
 }
 

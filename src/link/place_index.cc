@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "zouave/base/environment.h"
 #include "zouave/base/hash.h"
 
 namespace zouave::link {
@@ -21,12 +22,12 @@ uint64_t embedding_key(const kb::Gazetteer& gazetteer, kb::PlaceIndex place) {
 }
 
 // Fills in the vectors that earlier indexes have, and returns the places that they lack.
-std::vector<kb::PlaceIndex> reuse_vectors(const std::filesystem::path& folder,
+std::vector<kb::PlaceIndex> reuse_vectors(const std::vector<std::filesystem::path>& indexes,
                                           std::span<const uint64_t> keys,
                                           std::span<float> vectors) {
   std::vector<kb::PlaceIndex> missing(keys.size());
   std::iota(missing.begin(), missing.end(), 0);
-  for (const auto& path : ArrayFile::list(folder)) {
+  for (const auto& path : indexes) {
     auto file = missing.empty() ? nullptr : ArrayFile::open(path);
     if (!file) continue;
     const kb::VectorIndex earlier(std::move(file));
@@ -47,21 +48,29 @@ std::vector<kb::PlaceIndex> reuse_vectors(const std::filesystem::path& folder,
 
 std::filesystem::path place_index_path(const std::string& encoder_hash, const kb::Catalog& catalog,
                                        const PipelineOptions& options) {
+  // A GPU takes the CPU's embeddings, which an image can make without one.
+  const bool is_reference = options.precision == nn::Precision::kFloat32;
   return options.cache / "indexes" /
-         std::format("{:.16}-{}", encoder_hash, nn::name_of(options.precision)) / catalog.hash;
+         std::format("{:.16}-{}", encoder_hash, is_reference ? "fp32" : "int8") / catalog.hash;
 }
 
 kb::VectorIndex cached_place_index(const nn::Network& network, const std::string& encoder_hash,
                                    const Inputs& inputs, const kb::Catalog& catalog,
                                    const PipelineOptions& options) {
   const auto path = place_index_path(encoder_hash, catalog, options);
-  if (auto file = ArrayFile::open(path)) return kb::VectorIndex(std::move(file));
+  const auto name = path.lexically_relative(options.cache);
+  for (const auto& cached : {cached_path(options.cache, name), path}) {
+    if (auto file = ArrayFile::open(cached)) return kb::VectorIndex(std::move(file));
+  }
 
   std::vector<uint64_t> keys(catalog.gazetteer.size());
   for (kb::PlaceIndex place = 0; place < keys.size(); ++place)
     keys[place] = embedding_key(catalog.gazetteer, place);
   std::vector<float> vectors(keys.size() * kEmbeddingWidth);
-  const std::vector<kb::PlaceIndex> missing = reuse_vectors(path.parent_path(), keys, vectors);
+  auto earlier = ArrayFile::list(path.parent_path());
+  std::ranges::copy(ArrayFile::list(installed_folder() / "cache" / name.parent_path()),
+                    std::back_inserter(earlier));
+  const std::vector<kb::PlaceIndex> missing = reuse_vectors(earlier, keys, vectors);
   spdlog::info("Embedding {} of {} places; later starts will find them in the cache",
                missing.size(), keys.size());
   embed_places(network, inputs, missing, options.threads, vectors);

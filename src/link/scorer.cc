@@ -81,11 +81,13 @@ Scorer Scorer::parse(std::string_view safetensors) {
   for_each_tensor(scorer, [&](const std::string& name, std::vector<float>& values) {
     values = nn::values_of(nn::tensor_named(weights, name));
   });
+  scorer.gate.direct = nn::values_of(nn::tensor_named(weights, "gate.direct"));
   return scorer;
 }
 
 std::string Scorer::serialize() const {
   nn::Weights weights{{"usage", at::tensor(usage.flatten())}};
+  weights["gate.direct"] = at::tensor(gate.direct);
   for_each_tensor(*this, [&](const std::string& name, const std::vector<float>& values) {
     weights[name] = at::tensor(values);
   });
@@ -130,6 +132,17 @@ void Scorer::calibrate(const Reading& reading, Mention& mention) const {
     if (was_reranked && !mention.candidates[i].pair_score) logits[i] = -INFINITY;
   }
   rank_by_logits(logits, mention.candidates);
+}
+
+float Scorer::change_probability(const Mention& mention) const {
+  return 1 / (1 + std::exp(-gate.logit(gate_features(mention))));
+}
+
+size_t plausible_count(const Mention& mention) {
+  constexpr float kPlausibleProbability = 0.02F;
+  return static_cast<size_t>(std::ranges::count_if(
+      mention.candidates,
+      [](const Candidate& candidate) { return candidate.probability > kPlausibleProbability; }));
 }
 
 }  // namespace zouave::link

@@ -51,16 +51,8 @@ float inside_probability(std::span<const float> scores, size_t token) {
 }
 
 text::Span tokens_of(const text::Passage& passage, text::Span words) {
-  const auto count_while = [&](auto holds) {
-    return static_cast<size_t>(std::ranges::partition_point(passage.tokens, holds) -
-                               passage.tokens.begin());
-  };
-  return {count_while([&](const text::Token& t) {
-            return t.span.end <= passage.words[words.begin].span.begin;
-          }),
-          count_while([&](const text::Token& t) {
-            return t.span.begin < passage.words[words.end - 1].span.end;
-          })};
+  return passage.tokens_in(
+      {passage.words[words.begin].span.begin, passage.words[words.end - 1].span.end});
 }
 
 void set_tags(text::Span tokens, Label label, std::vector<size_t>& tags) {

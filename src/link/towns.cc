@@ -60,7 +60,7 @@ class Settler {
   // "rue Victor-Hugo à Nîmes", then "Nîmes, rue Victor-Hugo", then any that are near in the text.
   [[nodiscard]] Towns towns_for(const Mention& mention) const {
     constexpr size_t kMaxGapTokens = 3;
-    constexpr size_t kMentionsEachSide = 8;
+
     const std::vector<Mention>& all = reading_.mentions;
     const auto index = static_cast<size_t>(&mention - all.data());
     const auto are_joined = [&](size_t first) {
@@ -75,9 +75,8 @@ class Settler {
     if (index > 0 && is_town(all[index - 1]) && are_joined(index - 1))
       return {{&all[index - 1]}, true};
     Towns towns;
-    for (size_t i = index - std::min(index, kMentionsEachSide);
-         i < std::min(index + kMentionsEachSide + 1, all.size()); ++i) {
-      if (i != index && is_town(all[i])) towns.mentions.push_back(&all[i]);
+    for (const Mention& other : reading_.around(mention)) {
+      if (&other != &mention && is_town(other)) towns.mentions.push_back(&other);
     }
     return towns;
   }

@@ -53,26 +53,21 @@ struct PackedAttention : torch::autograd::Function<PackedAttention> {
 
 }  // namespace
 
-at::Tensor padded_attention(const at::Tensor& qkv, const std::vector<int64_t>& starts,
-                            int64_t heads) {
-  const at::Tensor bounds = at::tensor(starts);
-  const at::Tensor lengths = bounds.diff().unsqueeze(1);
-  const at::Tensor columns = at::arange(lengths.max().item<int64_t>());
-  const at::Tensor real = columns < lengths;
-  const at::Tensor rows = (bounds.slice(0, 0, -1).unsqueeze(1) + columns) * real;
-  const at::Tensor padded = qkv.index_select(0, rows.flatten().to(qkv.device()))
-                                .view({rows.size(0), rows.size(1), 3, heads, -1})
-                                .permute({2, 0, 3, 1, 4});
-  const at::Tensor mask = real.unsqueeze(1).unsqueeze(1).to(qkv.device());
-  return at::scaled_dot_product_attention(padded[0], padded[1], padded[2], mask)
-      .transpose(1, 2)
-      .reshape({rows.numel(), -1})
-      .index_select(0, real.flatten().nonzero().flatten().to(qkv.device()));
-}
-
-at::Tensor attention(const at::Tensor& qkv, const std::vector<int64_t>& starts, int64_t heads) {
-  if (!qkv.is_cpu()) return padded_attention(qkv, starts, heads);
-  return PackedAttention::apply(qkv.to(at::kFloat).contiguous(), starts, heads);
+at::Tensor attention(const at::Tensor& qkv, const Sequences& sequences, int64_t heads) {
+  const at::Tensor& starts = sequences.starts;
+  if (qkv.is_cpu()) {
+    const auto* first = starts.const_data_ptr<int32_t>();
+    return PackedAttention::apply(qkv.to(at::kFloat).contiguous(),
+                                  std::vector<int64_t>(first, first + starts.numel()), heads);
+  }
+  // FlashAttention needs a newer card than the V100.
+  const auto parts = qkv.view({1, qkv.size(0), 3, heads, -1}).unbind(2);
+  return std::get<0>(at::_efficient_attention_forward(parts[0], parts[1], parts[2],
+                                                      /*bias=*/std::nullopt, starts, starts,
+                                                      sequences.max_length, sequences.max_length,
+                                                      /*dropout_p=*/0, /*custom_mask_type=*/0,
+                                                      /*compute_log_sumexp=*/qkv.requires_grad()))
+      .reshape({qkv.size(0), -1});
 }
 
 }  // namespace zouave::nn

@@ -2,8 +2,8 @@
 
 #include <ATen/ATen.h>
 
+#include "cuda_graphs.h"
 #include "zouave/base/error.h"
-#include "zouave/nn/attention.h"
 #include "zouave/nn/quantize.h"
 
 namespace zouave::nn {
@@ -37,28 +37,29 @@ Encoder::Encoder(const Weights& weights, const Config& config, const Runtime& ru
          .contract = make_linear(weights, prefix + "contract", runtime),
          .output_norm = norm(prefix + "output_norm")});
   }
+  if (runtime.records_graphs)
+    recorded_ = record_cuda_graphs([this](const Tokens& tokens) { return compute(tokens); });
 }
 
 at::Tensor Encoder::forward(const Batch& batch) const {
-  at::Tensor x = word_rows(words_, word_scales_, indices(batch.ids))
-                     .add_(positions_.index_select(0, indices(batch.positions)))
-                     .add_(hints_.index_select(0, indices(batch.hints)));
+  return recorded_ ? recorded_(batch) : compute(Tokens::of(batch, runtime_.torch_device()));
+}
+
+at::Tensor Encoder::compute(const Tokens& tokens) const {
+  at::Tensor x = word_rows(words_, word_scales_, tokens.ids)
+                     .add_(positions_.index_select(0, tokens.positions))
+                     .add_(hints_.index_select(0, tokens.hints));
   x = drop(input_norm_.apply(x), runtime_.dropout);
   for (const Layer& layer : layers_) {
-    at::Tensor context = attention(layer.qkv->apply(x), batch.starts, config_.heads);
+    at::Tensor context = attention(layer.qkv->apply(x), tokens.sequences, config_.heads);
     if (&layer == &layers_.back()) {
-      const at::Tensor outputs = indices(batch.outputs);
-      x = x.index_select(0, outputs);
-      context = context.index_select(0, outputs);
+      x = x.index_select(0, tokens.outputs);
+      context = context.index_select(0, tokens.outputs);
     }
     x = layer.mix->apply_to_residual(context, {x, layer.attention_norm}, nullptr);
     x = layer.contract->apply_to_residual(x, {x, layer.output_norm}, layer.expand.get());
   }
   return x;
-}
-
-at::Tensor Encoder::indices(const std::vector<int64_t>& values) const {
-  return at::tensor(values).to(runtime_.torch_device());
 }
 
 }  // namespace zouave::nn

@@ -16,7 +16,7 @@ at::Tensor unit_vectors(const Linear& head, const at::Tensor& states,
     for (int64_t row = group.begin; row < group.end; ++row) members.push_back(row);
   }
   const auto on_device = [&](const std::vector<int64_t>& values) {
-    return at::tensor(values).to(states.device());
+    return upload(values, states.device());
   };
   constexpr int64_t kMeanMode = 1;
   const at::Tensor means = std::get<0>(

@@ -4,68 +4,104 @@
 #include <grpcpp/grpcpp.h>
 
 #include "grpc/health/v1/health.pb.h"
-#include "zouave/base/bounded_queue.h"
+#include "grpc_call.h"
+#include "grpc_stream.h"
+#include "watch.h"
 #include "zouave/base/error.h"
+#include "zouave/base/files.h"
 #include "zouave/v1/geolocator.grpc.pb.h"
 
 namespace zouave::server {
 namespace {
 
+using namespace std::chrono_literals;
+using grpc::CallbackServerContext;
 using grpc::ServerContext;
 using grpc::Status;
 
-constexpr std::chrono::seconds kShutdownGrace(25);
-
-class Handlers final : public v1::Geolocator::Service {
+// A Locate call. It holds no thread while it waits, so an overload costs only memory, which
+// admission bounds.
+class LocateCall final : public grpc::ServerUnaryReactor {
  public:
-  using Api = server::Service;
-
-  Handlers(Api& api, Access access) : api_(api), access_(std::move(access)) {}
-
-  Status Locate(ServerContext* context, const v1::LocateRequest* request,
-                v1::LocateResponse* response) override {
-    return guarded(*context, [&] {
-      Api::Call call = api_.submit(*request, Api::WhenFull::kRefuse);
-      if (call.wait([&] { return !context->IsCancelled(); })) *response = call.take();
+  LocateCall(CallRecord record, v1::LocateResponse& response,
+             const std::function<Service::Lane(Service::Reply)>& submit)
+      : record_(std::move(record)) {
+    const Status status = status_of([&] {
+      lane_ = submit([this, &response, is_ended = is_ended_](v1::LocateResponse made) {
+        if (is_ended->exchange(true)) return;  // This object may be gone.
+        response = std::move(made);
+        end(Status::OK);
+      });
     });
+    if (!status.ok() && !is_ended_->exchange(true)) end(status);
   }
 
-  Status LocateStream(
-      ServerContext* context,
-      grpc::ServerReaderWriter<v1::LocateResponse, v1::LocateRequest>* stream) override {
-    BoundedQueue<Api::Call> calls(api_.stream_window_bytes());
-    const std::jthread writer([&] {
-      while (auto call = calls.pop()) {
-        if (!call->wait([&] { return !context->IsCancelled(); }) || !stream->Write(call->take()))
-          break;
-      }
-      calls.close();
+ private:
+  void end(const Status& status) {
+    record_.end(status);
+    Finish(status);
+  }
+  void OnCancel() override {
+    if (!is_ended_->exchange(true)) end(Status::CANCELLED);
+  }
+  void OnDone() override { delete this; }
+
+  CallRecord record_;
+  std::shared_ptr<std::atomic<bool>> is_ended_ = std::make_shared<std::atomic<bool>>(false);
+  Service::Lane lane_;
+};
+
+using Api = v1::Geolocator;
+
+class Handlers final
+    : public Api::WithCallbackMethod_Locate<Api::WithCallbackMethod_LocateStream<Api::Service>> {
+ public:
+  Handlers(server::Service& service, Access access)
+      : service_(service), access_(std::move(access)) {}
+
+  grpc::ServerUnaryReactor* Locate(CallbackServerContext* context, const v1::LocateRequest* request,
+                                   v1::LocateResponse* response) override {
+    return new LocateCall(begin_call(*context, "Locate", service_.metrics()), *response,
+                          [&](server::Service::Reply reply) {
+                            check_caller(*context, access_);
+                            return service_.locate(*request, context->deadline(), std::move(reply));
+                          });
+  }
+
+  grpc::ServerBidiReactor<v1::LocateRequest, v1::LocateResponse>* LocateStream(
+      CallbackServerContext* context) override {
+    const auto stream = std::make_shared<GrpcStream>(
+        service_, begin_call(*context, "LocateStream", service_.metrics()));
+    stream->start([&] {
+      check_caller(*context, access_);
+      const std::scoped_lock lock(streams_mutex_);
+      std::erase_if(streams_, [](const auto& other) { return other.expired(); });
+      if (streams_.size() >= GrpcServer::kMaxStreams)
+        throw Overloaded("there are {} streams already", streams_.size());
+      streams_.push_back(stream);
     });
-    Status status = guarded(*context, [&] {
-      for (v1::LocateRequest request; stream->Read(&request);) {
-        if (!calls.push(api_.submit(request, Api::WhenFull::kWait),
-                        Batcher::cost_bytes(request) + 64))
-          break;
-      }
-    });
-    calls.close();
-    return status;
+    return stream.get();
   }
 
   Status Info(ServerContext* context, const v1::InfoRequest* /*request*/,
               v1::InfoResponse* response) override {
-    return guarded(*context, [&] { *response = api_.info(); });
+    return answer(*context, "Info", [&] { *response = service_.info(); });
+  }
+
+  Status Reload(ServerContext* context, const v1::ReloadRequest* /*request*/,
+                v1::InfoResponse* response) override {
+    return answer(*context, "Reload", [&] { *response = service_.reload(); });
   }
 
   Status GetSituation(ServerContext* context, const v1::SituationRequest* request,
                       v1::Situation* response) override {
-    return guarded(*context, [&] { *response = api_.situation(*request); });
+    return answer(*context, "GetSituation", [&] { *response = service_.situation(*request); });
   }
 
   Status WatchSituation(ServerContext* context, const v1::SituationRequest* request,
                         grpc::ServerWriter<v1::Situation>* stream) override {
-    return guarded(*context, [&] {
-      Api::Watch watch(api_, *request);
+    return answer(*context, "WatchSituation", [&] {
+      Watch watch(service_, *request);
       while (const auto situation = watch.next([&] { return !context->IsCancelled(); })) {
         if (!stream->Write(*situation)) break;
       }
@@ -74,32 +110,65 @@ class Handlers final : public v1::Geolocator::Service {
 
   Status ListFeeds(ServerContext* context, const v1::ListFeedsRequest* /*request*/,
                    v1::FeedList* response) override {
-    return guarded(*context, [&] { *response = api_.list_feeds(); });
+    return answer(*context, "ListFeeds", [&] { *response = service_.list_feeds(); });
   }
 
   Status DeleteFeed(ServerContext* context, const v1::DeleteFeedRequest* request,
                     v1::FeedList* response) override {
-    return guarded(*context, [&] { *response = api_.delete_feed(*request); });
+    return answer(*context, "DeleteFeed", [&] { *response = service_.delete_feed(*request); });
+  }
+
+  // Open streams may go on for a while, as most end by themselves. Quiet ones need not.
+  void finish_accepted_work() {
+    constexpr double kStreamGraceSeconds = 25;
+    constexpr double kQuietSeconds = 1;
+    service_.begin_shutdown();
+    for (const Stopwatch stopping;; std::this_thread::sleep_for(20ms)) {
+      const bool is_late = stopping.seconds() > kStreamGraceSeconds;
+      const auto streams = open_streams();
+      for (const auto& stream : streams) {
+        if (is_late || stream->idle_seconds() > kQuietSeconds) stream->wind_down();
+      }
+      if ((is_late || streams.empty()) && service_.is_idle()) return;
+    }
   }
 
  private:
-  Status guarded(const ServerContext& context, const std::function<void()>& handle) const try {
-    const auto given = context.client_metadata().find("authorization");
-    const bool is_given = given != context.client_metadata().end();
-    if (!access_.admits(is_given ? std::string_view(given->second.data(), given->second.size())
-                                 : ""))
-      return {grpc::UNAUTHENTICATED, "the token is missing or wrong"};
-    handle();
-    return context.IsCancelled() ? Status::CANCELLED : Status::OK;
-  } catch (const Overloaded& fault) {
-    return {grpc::RESOURCE_EXHAUSTED, fault.what()};
-  } catch (const Error& fault) {
-    return {grpc::INVALID_ARGUMENT, fault.what()};
+  std::vector<std::shared_ptr<GrpcStream>> open_streams() {
+    std::vector<std::shared_ptr<GrpcStream>> open;
+    const std::scoped_lock lock(streams_mutex_);
+    for (const auto& weak : streams_) {
+      if (auto stream = weak.lock()) open.push_back(std::move(stream));
+    }
+    return open;
   }
 
-  Api& api_;
+  Status answer(ServerContext& context, const char* method, const std::function<void()>& handle) {
+    const CallRecord record = begin_call(context, method, service_.metrics());
+    Status status = status_of([&] {
+      check_caller(context, access_);
+      handle();
+    });
+    record.end(status);
+    return status;
+  }
+
+  server::Service& service_;
   Access access_;
+  std::mutex streams_mutex_;
+  std::vector<std::weak_ptr<GrpcStream>> streams_;
 };
+
+std::shared_ptr<grpc::ServerCredentials> credentials_for(const Access& access) {
+  if (access.certificate.empty()) return grpc::InsecureServerCredentials();
+  // A client that shows no certificate still connects, so that health probes work.
+  grpc::SslServerCredentialsOptions options(access.authority.empty()
+                                                ? GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE
+                                                : GRPC_SSL_REQUEST_CLIENT_CERTIFICATE_AND_VERIFY);
+  options.pem_key_cert_pairs.push_back({read_file(access.key), read_file(access.certificate)});
+  if (!access.authority.empty()) options.pem_root_certs = read_file(access.authority);
+  return grpc::SslServerCredentials(options);
+}
 
 }  // namespace
 
@@ -113,25 +182,27 @@ struct GrpcServer::State {
 
 GrpcServer::GrpcServer(Service& service, const std::string& address, const Access& access)
     : state_(std::make_unique<State>(service, access)) {
-  access.check_address(address);
+  constexpr int kMaxThreads = 4 * Watch::kMaxWatchers;
+  access.check_server(address);
   google::protobuf::LinkMessageReflection<grpc::health::v1::HealthCheckRequest>();
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
-  builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &state_->port);
+  builder.AddListeningPort(address, credentials_for(access), &state_->port);
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // A second server must fail, not share.
   builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
-
+  builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMaxThreads));
   builder.RegisterService(&state_->handlers);
   state_->server = builder.BuildAndStart();
   if (!state_->server) throw Error("cannot listen on {}", address);
-  state_->server->GetHealthCheckService()->SetServingStatus(v1::Geolocator::service_full_name(),
-                                                            true);
+  state_->server->GetHealthCheckService()->SetServingStatus(Api::service_full_name(), true);
 }
 
 GrpcServer::~GrpcServer() {
+  constexpr auto kLastWritesGrace = 10s;
   state_->server->GetHealthCheckService()->Shutdown();
-  state_->server->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
+  state_->handlers.finish_accepted_work();
+  state_->server->Shutdown(std::chrono::system_clock::now() + kLastWritesGrace);
 }
 
 int GrpcServer::port() const { return state_->port; }

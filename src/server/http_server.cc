@@ -5,11 +5,13 @@
 #include <absl/strings/numbers.h>
 #include <google/protobuf/json/json.h>
 #include <httplib.h>
-#include <spdlog/spdlog.h>
 
 #include <nlohmann/json.hpp>
 
+#include "call_record.h"
 #include "routes.h"
+#include "tls.h"
+#include "watch.h"
 #include "zouave/base/error.h"
 #include "zouave/base/resources.h"
 #include "zouave/io/result_writer.h"
@@ -43,17 +45,26 @@ Message message_of(const Request& request) {
   return message;
 }
 
-void report_exception(const Request& /*request*/, Response& response,
-                      const std::exception_ptr& thrown) try {
-  std::rethrow_exception(thrown);
-} catch (const Overloaded& fault) {
-  response.set_header("Retry-After", "1");
-  refuse(response, 429, fault.what());
-} catch (const Error& fault) {
-  refuse(response, 400, fault.what());
-} catch (const std::exception& failure) {
-  spdlog::error("An HTTP call failed: {}", failure.what());
-  refuse(response, 500, "internal error; see the log");
+void refuse(Response& response, const grpc::Status& status) {
+  static const std::map<grpc::StatusCode, int> kStatuses{{grpc::UNAUTHENTICATED, 401},
+                                                         {grpc::PERMISSION_DENIED, 403},
+                                                         {grpc::FAILED_PRECONDITION, 409},
+                                                         {grpc::RESOURCE_EXHAUSTED, 429},
+                                                         {grpc::INTERNAL, 500},
+                                                         {grpc::UNAVAILABLE, 503}};
+  const auto known = kStatuses.find(status.error_code());
+  refuse(response, known != kStatuses.end() ? known->second : 400, status.error_message());
+  if (response.status == 401) response.set_header("WWW-Authenticate", "Bearer");
+  if (response.status == 429) response.set_header("Retry-After", "1");
+}
+
+std::unique_ptr<httplib::Server> server_for(const std::string& address, const Access& access) {
+  access.check_server(address);
+  if (access.certificate.empty()) return std::make_unique<httplib::Server>();
+  return std::make_unique<httplib::SSLServer>([&](httplib::tls::ctx_t context) {
+    set_up_tls(*static_cast<SSL_CTX*>(context), access);
+    return true;
+  });
 }
 
 }  // namespace
@@ -61,8 +72,7 @@ void report_exception(const Request& /*request*/, Response& response,
 class HttpServer::State {
  public:
   State(Service& service, const std::string& address, Access access)
-      : service_(service), access_(std::move(access)) {
-    access_.check_address(address);
+      : service_(service), access_(std::move(access)), server_(server_for(address, access_)) {
     configure();
     add_api();
     add_page();
@@ -72,15 +82,15 @@ class HttpServer::State {
         port >= 0 && port < 65'536;
     std::erase_if(host, [](char c) { return c == '[' || c == ']'; });
     if (has_port && port == 0) {
-      port = server_.bind_to_any_port(host);
-    } else if (!has_port || !server_.bind_to_port(host, port)) {
+      port = server_->bind_to_any_port(host);
+    } else if (!has_port || !server_->bind_to_port(host, port)) {
       port = -1;
     }
     if (port < 0) throw Error("cannot listen on {}", address);
-    listener_ = std::jthread([this] { server_.listen_after_bind(); });
-    server_.wait_until_ready();
+    listener_ = std::jthread([this] { server_->listen_after_bind(); });
+    server_->wait_until_ready();
   }
-  ~State() { server_.stop(); }
+  ~State() { server_->stop(); }
   State(const State&) = delete;
   State& operator=(const State&) = delete;
 
@@ -89,24 +99,24 @@ class HttpServer::State {
  private:
   void configure() {
     // Each open connection holds a thread.
-    server_.new_task_queue = [] {
-      return new httplib::ThreadPool(8, size_t{4} * Service::kMaxWatchers, 1024);
+    server_->new_task_queue = [] {
+      return new httplib::ThreadPool(8, size_t{4} * Watch::kMaxWatchers, 1024);
     };
-    server_.set_tcp_nodelay(true);
-    server_.set_keep_alive_max_count(10'000);
-    server_.set_payload_max_length(kMaxRequestBytes);
-    server_.set_socket_options([](int socket) {  // A second server must fail, not share the port.
+    server_->set_tcp_nodelay(true);
+    server_->set_keep_alive_max_count(10'000);
+    server_->set_payload_max_length(kMaxRequestBytes);
+    server_->set_socket_options([](int socket) {  // A second server must fail, not share the port.
       const int yes = 1;
       setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
     });
-    server_.set_default_headers(
+    server_->set_default_headers(
         {{"X-Content-Type-Options", "nosniff"},
          {"Cache-Control", "no-store"},
          {"Content-Security-Policy",
           std::format("default-src 'self'; img-src 'self' data:{}; frame-ancestors 'none'",
                       service_.info().has_tile_url() ? " https: http:" : "")}});
-    server_.set_exception_handler(report_exception);
-    server_.set_error_handler([](const Request&, Response& response) {
+
+    server_->set_error_handler([](const Request&, Response& response) {
       if (response.body.empty())
         refuse(response, response.status, httplib::status_message(response.status));
     });
@@ -114,28 +124,45 @@ class HttpServer::State {
 
   // A page of another site can make a browser call this server, under its own origin or under a
   // name that it points here.
-  bool admits(const Request& request, Response& response) const {
+  void check_caller(const Request& request) const {
     const std::string host = request.get_header_value("Host");
     const std::string origin = request.get_header_value("Origin");
     const std::string site = request.get_header_value("Sec-Fetch-Site", "none");
     if ((!origin.empty() && !origin.ends_with("://" + host)) ||
-        (site != "none" && site != "same-origin")) {
-      refuse(response, 403, "pages of other origins may not call this server");
-    } else if (access_.token.empty() && !access_.allow_unauthenticated &&
-               !is_loopback(host_of(host))) {
-      refuse(response, 403, "without a token, this server answers to localhost only");
-    } else if (!access_.admits(request.get_header_value("Authorization"))) {
-      response.set_header("WWW-Authenticate", "Bearer");
-      refuse(response, 401, "the token is missing or wrong");
-    } else {
-      return true;
+        (site != "none" && site != "same-origin"))
+      throw Forbidden("pages of other origins may not call this server");
+    if (!access_.may_face_network() && !is_loopback(host_of(host)))
+      throw Forbidden("without a token, this server answers to localhost only");
+    access_.check_caller(request.get_header_value("Authorization"),
+                         !access_.authority.empty() && static_cast<bool>(request.peer_cert()));
+  }
+
+  httplib::Server::Handler guarded(const char* method, httplib::Server::Handler handle) {
+    return [this, method, handle = std::move(handle)](const Request& request, Response& response) {
+      const CallRecord record(service_.metrics(), "http", method,
+                              request.get_header_value(kRequestIdHeader));
+      response.set_header(kRequestIdHeader, record.id());
+      const grpc::Status status = status_of([&] {
+        check_caller(request);
+        handle(request, response);
+      });
+      if (!status.ok()) refuse(response, status);
+      record.end(status);
+    };
+  }
+
+  v1::LocateResponse locate(const Request& request) {
+    auto [reply, response] = reply_to_future();
+    const Service::Lane lane = service_.locate(message_of<v1::LocateRequest>(request),
+                                               Service::Deadline::max(), std::move(reply));
+    while (response.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
+      if (request.is_connection_closed()) throw Abandoned("the caller has closed its connection");
     }
-    return false;
+    return response.get();
   }
 
   void watch(const Request& request, Response& response) {
-    const auto watch =
-        std::make_shared<Service::Watch>(service_, message_of<v1::SituationRequest>(request));
+    const auto watch = std::make_shared<Watch>(service_, message_of<v1::SituationRequest>(request));
     response.set_header("X-Accel-Buffering", "no");
     response.set_chunked_content_provider(
         "text/event-stream", [this, watch](size_t, httplib::DataSink& sink) {
@@ -160,13 +187,8 @@ class HttpServer::State {
       };
     };
     const std::map<std::string_view, httplib::Server::Handler> handlers{
-        {"Locate", unary([this](const Request& request) {
-           auto call =
-               service_.submit(message_of<v1::LocateRequest>(request), Service::WhenFull::kRefuse);
-           if (!call.wait([&] { return !request.is_connection_closed(); }))
-             throw Error("the caller has closed its connection");
-           return call.take();
-         })},
+        {"Locate", unary([this](const Request& request) { return locate(request); })},
+        {"Reload", unary([this](const Request&) { return service_.reload(); })},
         {"Info", unary([this](const Request&) { return service_.info(); })},
         {"GetSituation", unary([this](const Request& request) {
            return service_.situation(message_of<v1::SituationRequest>(request));
@@ -178,45 +200,46 @@ class HttpServer::State {
            return service_.delete_feed(message_of<v1::DeleteFeedRequest>(request));
          })}};
     for (const Route& route : kRoutes) {
-      const httplib::Server::Handler guarded = [this, handle = handlers.at(route.rpc)](
-                                                   const Request& request, Response& response) {
-        if (admits(request, response)) handle(request, response);
-      };
+      const httplib::Server::Handler handler = guarded(route.rpc, handlers.at(route.rpc));
       const std::string_view verb = route.verb;
-      if (verb == "get") server_.Get(route.path, guarded);
-      if (verb == "post") server_.Post(route.path, guarded);
-      if (verb == "delete") server_.Delete(route.path, guarded);
+      if (verb == "get") server_->Get(route.path, handler);
+      if (verb == "post") server_->Post(route.path, handler);
+      if (verb == "delete") server_->Delete(route.path, handler);
     }
+    server_->Get("/metrics", guarded("Metrics", [this](const Request&, Response& response) {
+                   response.set_content(service_.metrics().exposition(),
+                                        "text/plain; version=0.0.4");
+                 }));
   }
 
   void add_page() {
-    server_.Get("/openapi.json", [](const Request&, Response& response) {
+    server_->Get("/openapi.json", [](const Request&, Response& response) {
       response.set_content(openapi_description(), kJson);
     });
-    server_.Get("/healthz", [this](const Request&, Response& response) {
+    server_->Get("/healthz", [this](const Request&, Response& response) {
       service_.is_stopping() ? refuse(response, 503, "stopping")
                              : response.set_content("{}", kJson);
     });
-    server_.Get(R"(/([\w.-]{1,40}\.(html|css|js|json))?)",
-                [](const Request& request, Response& response) {
-                  static const std::map<std::string, std::string> kTypes{{".html", "text/html"},
-                                                                         {".css", "text/css"},
-                                                                         {".js", "text/javascript"},
-                                                                         {".json", kJson}};
-                  const std::filesystem::path name =
-                      request.path == "/" ? "index.html" : request.path.substr(1);
-                  try {
-                    response.set_content(std::string(resource(name.string())),
-                                         kTypes.at(name.extension()) + "; charset=utf-8");
-                  } catch (const Error&) {
-                    response.status = 404;
-                  }
-                });
+    server_->Get(
+        R"(/([\w.-]{1,40}\.(html|css|js|json))?)", [](const Request& request, Response& response) {
+          static const std::map<std::string, std::string> kTypes{{".html", "text/html"},
+                                                                 {".css", "text/css"},
+                                                                 {".js", "text/javascript"},
+                                                                 {".json", kJson}};
+          const std::filesystem::path name =
+              request.path == "/" ? "index.html" : request.path.substr(1);
+          try {
+            response.set_content(std::string(resource(name.string())),
+                                 kTypes.at(name.extension()) + "; charset=utf-8");
+          } catch (const Error&) {
+            response.status = 404;
+          }
+        });
   }
 
   Service& service_;
   Access access_;
-  httplib::Server server_;
+  std::unique_ptr<httplib::Server> server_;
   std::jthread listener_;
 };
 

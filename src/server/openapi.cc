@@ -65,10 +65,11 @@ Json operation_of(const Route& route) {
        {{"200", {{"description", "The answer"}, {"content", reply}}},
         {"default",
          {{"description",
-           "400 bad request, 401 no token, 403 other origin, 413 too large, 429 overloaded"},
+           "400 bad request, 401 no token, 403 other origin, 409 failed reload, 413 too large, "
+           "429 overloaded, 503 stopping"},
           {"content", fault}}}}}};
   if (std::string_view(route.verb) == "post") {
-    operation["requestBody"] = {{"required", true},
+    operation["requestBody"] = {{"required", rpc.input_type()->field_count() > 0},
                                 {"content", content_of(reference_to(*rpc.input_type()))}};
     return operation;
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/hash/hash.h>
+
 #include <list>
 #include <mutex>
 #include <unordered_map>
@@ -9,30 +11,31 @@
 
 namespace zouave::server {
 
-/// Scores a Batcher's items, and keeps the latest readings for retweets and copies of the very same
-/// text. The pipeline must outlive it. Thread-safe.
+/// The latest readings, for retweets and copies of the very same text. Thread-safe.
 class RepeatCache {
  public:
-  RepeatCache(const link::Pipeline& pipeline, size_t capacity_bytes)
-      : pipeline_(pipeline), capacity_bytes_(capacity_bytes) {}
+  explicit RepeatCache(size_t capacity_bytes) : capacity_bytes_(capacity_bytes) {}
 
-  std::vector<SharedReading> score(std::span<const Item> items);
+  /// Null if it is not there.
+  SharedReading find(const link::Query& query);
+  void insert(const link::Query& query, SharedReading reading);
 
  private:
+  using Key = std::tuple<std::string_view, link::Rerank, bool>;
   struct Entry {
-    std::string key;
+    std::string text;
+    link::QueryOptions options;
     SharedReading reading;
     size_t bytes;
   };
+  static Key key_of(const link::Query& query) {
+    return {query.text, query.options.rerank, query.options.name_lookup};
+  }
 
-  SharedReading find(const std::string& key);
-  void insert(std::string key, SharedReading reading);
-
-  const link::Pipeline& pipeline_;
   size_t capacity_bytes_;
   std::mutex mutex_;
   std::list<Entry> entries_;  ///< The last used first.
-  std::unordered_map<std::string_view, std::list<Entry>::iterator> by_key_;
+  std::unordered_map<Key, std::list<Entry>::iterator, absl::Hash<Key>> by_key_;
   size_t used_bytes_ = 0;
 };
 

@@ -13,9 +13,10 @@ struct Route {
   const char* summary;
 };
 
-constexpr std::array<Route, 6> kRoutes{{
+constexpr std::array<Route, 7> kRoutes{{
     {"Locate", "post", "/v1/locate", "Finds the places in posts"},
     {"Info", "get", "/v1/info", "Describes the model and the gazetteer"},
+    {"Reload", "post", "/v1/reload", "Loads the model and the gazetteer again"},
     {"GetSituation", "get", "/v1/situation", "Counts and bursts of a feed"},
     {"WatchSituation", "get", "/v1/watch",
      "The situation, then each change, as server-sent events"},

@@ -1,83 +1,125 @@
 #include "zouave/server/service.h"
 
-#include "repeat_cache.h"
+#include <malloc.h>
+#include <spdlog/spdlog.h>
+
+#include "answerer.h"
 #include "zouave/base/error.h"
+#include "zouave/base/parallel.h"
 #include "zouave/feed/situation.h"
 #include "zouave/io/messages.h"
 
 namespace zouave::server {
 
-using namespace std::chrono_literals;
+size_t window_bytes(const v1::LocateRequest& request) {
+  constexpr size_t kOverheadBytes = 16;  // An empty request still takes something.
+  return request.ByteSizeLong() + kOverheadBytes;
+}
 
-Service::Service(const link::Pipeline& pipeline, v1::InfoResponse info,
-                 const ServiceOptions& options)
-    : pipeline_(pipeline),
-      info_(std::move(info)),
+std::pair<Service::Reply, std::future<v1::LocateResponse>> reply_to_future() {
+  const auto promise = std::make_shared<std::promise<v1::LocateResponse>>();
+  return {[promise](v1::LocateResponse response) { promise->set_value(std::move(response)); },
+          promise->get_future()};
+}
+
+Service::Service(std::function<Engine()> load, const ServiceOptions& options)
+    : load_(std::move(load)),
+      options_(options),
       feeds_(options.feeds),
-      cache_(std::make_unique<RepeatCache>(pipeline, options.repeat_cache_mb * 1'000'000)),
-      batcher_([this](std::span<const Item> items) { return cache_->score(items); },
-               options.batcher) {}
+      admission_(
+          {options.queue_tokens_per_worker * options.batcher.workers, options.queue_mb << 20}),
+      answerer_(load_answerer()),
+      batcher_(options.batcher, metrics_) {}
 
 Service::~Service() = default;
 
-Service::Call Service::submit(v1::LocateRequest request, WhenFull when_full) {
+std::shared_ptr<Answerer> Service::load_answerer() {
+  Engine engine = load_();
+  // A model whose parts do not fit each other fails here, and not on users' posts.
+  const link::Query trial{"Inondation à Lyon", {.rerank = link::Rerank::kAlways}};
+  for_each_slice(1, 1, 1,
+                 [&](size_t, size_t) { std::ignore = engine.pipeline->locate({&trial, 1}); });
+  return std::make_shared<Answerer>(std::move(engine), options_.repeat_cache_mb * 1'000'000,
+                                    metrics_);
+}
+
+std::shared_ptr<Answerer> Service::answerer() const {
+  const std::scoped_lock lock(answerer_mutex_);
+  return answerer_;
+}
+
+Service::Lane Service::locate(v1::LocateRequest request, Deadline deadline, Reply reply) {
+  // In a full queue the other calls are half done on average, and each that ends is replaced.
+  constexpr double kDelayMargin = 3;
+  Lane lane = open_stream();
   io::check_request(request);
-  Call call;
-  call.pipeline_ = &pipeline_;
-  if (request.has_focus())
-    call.focus_ = std::make_shared<feed::Focus>(request.focus(), pipeline_.catalog());
-  if (!request.feed().empty()) call.feed_ = feeds_.open(request.feed());
-  auto ticket = when_full == WhenFull::kWait ? batcher_.submit(std::move(request))
-                                             : batcher_.try_submit(std::move(request));
-  if (!ticket) throw Overloaded("the queue is full; try again later");
-  call.ticket_ = std::move(*ticket);
-  return call;
+  const Load load{estimated_tokens(request), request.SpaceUsedLong()};
+  const auto delay = kDelayMargin * batcher_.expected_delay(load.tokens);
+  if (delay.count() > 0 && delay > deadline - Deadline::clock::now())
+    throw Overloaded("the queue is too long for this call's deadline; try again later");
+  send(*lane, std::move(request),
+       [permit = admission_.admit(load),
+        reply = std::move(reply)](v1::LocateResponse response) mutable {
+         permit.reset();  // The caller may call again as soon as it is answered.
+         reply(std::move(response));
+       });
+  return lane;
 }
 
-bool Service::Call::wait(const std::function<bool()>& is_wanted) const {
-  while (!ticket_.wait_for(20ms)) {
-    if (!is_wanted()) return false;
-  }
-  return true;
+Service::Lane Service::open_stream() {
+  if (is_stopping_) throw Stopping("the server is stopping");
+  return std::make_unique<Batcher::Lane>(batcher_);
 }
 
-void Service::Call::decide(const v1::LocateRequest& request, const v1::Post& post,
-                           link::Reading& reading) const {
-  const auto decide_with = [&](const feed::Affinity& remembered) {
-    // The caller's focus goes first, and the memory chooses inside it.
-    const auto affinity = [&](kb::PlaceIndex place) {
-      const double near = remembered ? remembered(place) : 0;
-      if (!focus_) return near;
-      return focus_->holds(place) ? 1 + 4 * near : near / 4;
-    };
-    if (remembered || focus_) feed::settle_namesakes(reading, pipeline_->catalog(), affinity);
-    pipeline_->decide(reading, io::options_of(request));
-    if (focus_) focus_->filter(reading);
-  };
+void Service::send(Batcher::Lane& stream, v1::LocateRequest request, Reply reply) {
+  io::check_request(request);
+  const std::shared_ptr<Answerer> current = answerer();
+  Answerer::Setting setting;
+  if (request.has_focus()) setting.focus.emplace(request.focus(), current->pipeline().catalog());
+  if (!request.feed().empty()) setting.feed = feeds_.open(request.feed());
+  stream.submit({std::move(request), current,
+                 [current, setting = std::move(setting), reply = std::move(reply)](
+                     const v1::LocateRequest& done, std::vector<SharedReading> readings) {
+                   reply(current->respond(done, setting, std::move(readings)));
+                 }});
+}
+
+std::future<v1::LocateResponse> Service::send(Batcher::Lane& stream, v1::LocateRequest request) {
+  auto [reply, response] = reply_to_future();
+  send(stream, std::move(request), std::move(reply));
+  return std::move(response);
+}
+
+size_t Service::stream_window_bytes() const {
+  constexpr size_t kBytesPerBatchToken = 48;  // About ten batches for each worker.
+  return options_.batcher.workers * options_.batcher.batch_tokens * kBytesPerBatchToken;
+}
+
+v1::InfoResponse Service::info() const { return answerer()->info(); }
+
+v1::InfoResponse Service::reload() {
+  const std::scoped_lock one_at_a_time(reload_mutex_);
   try {
-    feed_ ? feed_->add(post, reading, pipeline_->catalog(), decide_with) : decide_with(nullptr);
-  } catch (const Error& fault) {
-    reading = {.error = fault.what()};
+    std::shared_ptr<Answerer> other = load_answerer();
+    const std::scoped_lock lock(answerer_mutex_);
+    answerer_.swap(other);
+  } catch (const std::exception& failure) {
+    metrics_.failed_reloads.Increment();
+    spdlog::error("The reload failed, and the old model and gazetteer stay: {}", failure.what());
+    throw BadReload("{}; the old model and gazetteer stay", failure.what());
   }
-}
-
-v1::LocateResponse Service::Call::take() {
-  Work work = ticket_.take();
-  v1::LocateResponse response;
-  for (int i = 0; i < work.request.posts_size(); ++i) {
-    const v1::Post& post = work.request.posts(i);
-    link::Reading reading = *std::exchange(work.readings[i], nullptr);
-    if (reading.error.empty()) decide(work.request, post, reading);
-    *response.add_results() =
-        io::result_of(post.id(), reading, pipeline_->gazetteer(), work.request.candidates());
-  }
-  return response;
+  malloc_trim(0);
+  metrics_.reloads.Increment();
+  spdlog::info("Reloaded the model and the gazetteer");
+  return info();
 }
 
 v1::Situation Service::situation(const v1::SituationRequest& request) {
+  const std::shared_ptr<Answerer> current = answerer();
+  const kb::Catalog& catalog = current->pipeline().catalog();
   const auto feed = feeds_.find(request.feed());
-  return feed::situation_of(feed ? feed->snapshot() : feed::Feed::Snapshot(), request,
-                            pipeline_.gazetteer());
+  return feed::situation_of(feed ? feed->snapshot(catalog) : feed::Feed::Snapshot(), request,
+                            catalog.gazetteer);
 }
 
 v1::FeedList Service::list_feeds() {
@@ -90,31 +132,6 @@ v1::FeedList Service::delete_feed(const v1::DeleteFeedRequest& request) {
   feed::check_feed_name(request.feed());
   feeds_.remove(request.feed());
   return list_feeds();
-}
-
-Service::Watch::Watch(Service& service, v1::SituationRequest request)
-    : service_(service), request_(std::move(request)) {
-  feed::situation_of({}, request_, service.pipeline_.gazetteer());  // Refuses a bad request now.
-  if (++service.watchers_ <= kMaxWatchers) return;
-  --service.watchers_;
-  throw Overloaded("there are {} watchers already", kMaxWatchers);
-}
-
-std::optional<v1::Situation> Service::Watch::next(const std::function<bool()>& is_wanted) {
-  using Clock = std::chrono::steady_clock;
-  for (; is_wanted() && !service_.is_stopping(); std::this_thread::sleep_for(100ms)) {
-    const auto feed = service_.feeds_.find(request_.feed());
-    const std::pair<const void*, uint64_t> state(feed.get(), feed ? feed->version() : 0);
-    const auto start = Clock::now();
-    if (state == seen_ || start < not_before_) continue;
-    seen_ = state;
-    v1::Situation situation = service_.situation(request_);
-    // All the watchers together take at most a tenth of a core from the posts.
-    not_before_ = start + std::max<Clock::duration>(
-                              1s, (Clock::now() - start) * 10 * service_.watchers_.load());
-    return situation;
-  }
-  return std::nullopt;
 }
 
 }  // namespace zouave::server

@@ -2,6 +2,8 @@
 
 #include <sentencepiece_processor.h>
 
+#include <algorithm>
+
 #include "zouave/base/error.h"
 
 namespace zouave::text {
@@ -76,6 +78,14 @@ Passage Tokenizer::read(std::u32string_view text) const {
   }
   for (Word& each : passage.words) each.span = source_of(cleaned, each.span);
   return passage;
+}
+
+Span Passage::tokens_in(Span characters) const {
+  const auto count_while = [&](auto holds) {
+    return static_cast<size_t>(std::ranges::partition_point(tokens, holds) - tokens.begin());
+  };
+  return {count_while([&](const Token& token) { return token.span.end <= characters.begin; }),
+          count_while([&](const Token& token) { return token.span.begin < characters.end; })};
 }
 
 }  // namespace zouave::text

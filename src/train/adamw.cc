@@ -33,8 +33,13 @@ void AdamW::update(double rate_share) {
       squares += gradient.flatten().dot(gradient.flatten()).item<double>();
     }
   }
-  if (!std::isfinite(squares)) throw Error("training diverged; lower the learning rate");
-  const double shrink = std::max(std::sqrt(squares) / kMaxGradientNorm, 1.0);
+  if (!std::isfinite(squares)) {
+    if (loss_scale_ <= 1) throw Error("training diverged; lower the learning rate");
+    loss_scale_ /= 2;
+    for (const Parameter& parameter : parameters_) parameter.value.mutable_grad().reset();
+    return;
+  }
+  const double shrink = std::max(std::sqrt(squares) / kMaxGradientNorm, loss_scale_);
 
   for (const auto& [name, value, peak_rate] : parameters_) {
     if (!value.grad().defined()) continue;

@@ -11,14 +11,6 @@ namespace {
 constexpr size_t kMaxTourPlacesPerStep = 32;
 constexpr float kGeneratedWeight = 0.3F;
 
-text::Span tokens_of(const text::Passage& passage, text::Span span) {
-  const auto overlaps = [&](const text::Token& token) { return token.span.overlaps(span); };
-  const auto first = std::ranges::find_if(passage.tokens, overlaps);
-  const auto last = std::find_if_not(first, passage.tokens.end(), overlaps);
-  return {static_cast<size_t>(first - passage.tokens.begin()),
-          static_cast<size_t>(last - passage.tokens.begin())};
-}
-
 }  // namespace
 
 Curriculum::Curriculum(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer,
@@ -85,7 +77,7 @@ void Curriculum::add(const LabelledPost& written, float weight, Random& random,
   lesson.tag_weights.resize(lesson.tags.size(), weight);
 
   for (const GoldMention& mention : post.mentions) {
-    const text::Span tokens = tokens_of(passage, mention.span);
+    const text::Span tokens = passage.tokens_in(mention.span);
     // Hiding a name's hints teaches the tagger to find places that a gazetteer lacks.
     const bool unknown = link::is_place(mention.label) && random.chance(0.05);
     for (size_t i = tokens.begin; i < tokens.end; ++i) {

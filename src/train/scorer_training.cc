@@ -84,6 +84,34 @@ void rerank_all(Sample& sample, const link::Pipeline& pipeline, size_t threads) 
   });
 }
 
+std::optional<kb::PlaceIndex> answer_of(const link::Mention& mention) {
+  const link::Candidate& best = mention.candidates[0];
+  return best.probability >= link::kDefaultMinConfidence ? std::optional(best.place) : std::nullopt;
+}
+
+// For each reranked mention, whether the plausible candidates' pair scores change its answer.
+std::vector<Choice> changes_by_reranking(const Sample& sample, const link::Scorer& scorer) {
+  std::vector<Choice> changes;
+  for (const link::Reading& read : sample.readings) {
+    link::Reading reading = read;
+    for (link::Mention& mention : reading.mentions) {
+      if (mention.candidates.empty()) continue;
+      std::map<kb::PlaceIndex, std::optional<float>> scores;
+      for (link::Candidate& candidate : mention.candidates)
+        scores[candidate.place] = std::exchange(candidate.pair_score, std::nullopt);
+      scorer.calibrate(reading, mention);
+      const auto before = answer_of(mention);
+      Choice& choice = changes.emplace_back(link::Features{link::gate_features(mention)});
+      for (link::Candidate& candidate :
+           std::span(mention.candidates).first(link::plausible_count(mention)))
+        candidate.pair_score = scores[candidate.place];
+      scorer.calibrate(reading, mention);
+      if (answer_of(mention) != before) choice.answer = 0;
+    }
+  }
+  return changes;
+}
+
 }  // namespace
 
 link::Scorer train_scorer(const std::vector<LabelledPost>& posts, const link::Pipeline& pipeline,
@@ -128,6 +156,7 @@ link::Scorer train_scorer(const std::vector<LabelledPost>& posts, const link::Pi
   scorer.calibrated = fit_perceptron(choices_of(held_out, gazetteer, confidence), linear);
   rerank_all(held_out, pipeline, threads);
   scorer.reranked = fit_perceptron(choices_of(held_out, gazetteer, confidence), linear);
+  scorer.gate = fit_perceptron(changes_by_reranking(held_out, scorer), linear);
   return scorer;
 }
 

@@ -98,6 +98,7 @@ class Trainer {
             std::ssize(posts), static_cast<int64_t>(gazetteer.size())})) {}
 
   void run() {
+    if (options_.precision == nn::Precision::kFloat16) optimizer_.scale_losses();
     const size_t first_step = resume();
     Progress progress("Training", plan_.total_steps(), first_step);
     at::Tensor recent = at::zeros({3});
@@ -131,6 +132,7 @@ class Trainer {
     const bool is_finishing = step >= plan_.main_steps;
     (losses.tagging + kRetrievalWeight * losses.retrieval +
      kRerankingWeight * (is_finishing ? 2 : 1) * losses.reranking)
+        .mul(optimizer_.loss_scale())
         .backward();
     optimizer_.update(is_finishing ? rate_share(step - plan_.main_steps, plan_.finishing_steps) / 2
                                    : rate_share(step, plan_.main_steps));

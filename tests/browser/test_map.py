@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[2]
 PROGRAM = Path(os.environ["ZOUAVE_PROGRAM"])
 SAMPLE = ROOT / "examples/earthquake.csv"
 ENGINE = ["--gazetteer", ROOT / "tests/fixtures/places.jsonl", "--device", "cpu"]
-ENGINE += ["--cache", PROGRAM.parent / "tests/cache"]
+ENGINE += ["--cache", PROGRAM.parents[1] / "tests/cache"]
 MARKUP = "🌊 <img src=x onerror=\"document.title='hacked'\"> Inondation à Brest"
 
 

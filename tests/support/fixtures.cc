@@ -17,11 +17,14 @@ const kb::Gazetteer& small_gazetteer() {
   return kCatalog.gazetteer;
 }
 
-const link::Pipeline& small_pipeline() {
-  static const link::Pipeline kPipeline(link::Bundle::load(shipped_model()),
-                                        kb::Catalog(small_gazetteer()), {.cache = test_cache()});
-  return kPipeline;
+server::Engine small_engine() {
+  static const server::Engine kEngine{std::make_shared<link::Pipeline>(
+      link::Bundle::load(shipped_model()), kb::Catalog(small_gazetteer()),
+      link::PipelineOptions{.cache = test_cache()})};
+  return kEngine;
 }
+
+const link::Pipeline& small_pipeline() { return *small_engine().pipeline; }
 
 std::vector<std::string> small_engine_flags() {
   return {"--gazetteer", fixture("places.jsonl"), "--cache", test_cache(), "--device", "cpu"};

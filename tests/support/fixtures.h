@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "zouave/base/error.h"
-#include "zouave/link/pipeline.h"
+#include "zouave/server/service.h"
 
 namespace zouave::testing {
 
@@ -24,6 +24,7 @@ std::filesystem::path test_cache();
 const kb::Gazetteer& small_gazetteer();
 /// The shipped model over those places.
 const link::Pipeline& small_pipeline();
+server::Engine small_engine();
 /// The flags that give the program the same.
 std::vector<std::string> small_engine_flags();
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <fstream>
 #include <thread>
 
 #include "zouave/base/error.h"
@@ -79,6 +80,14 @@ std::string Process::wait_for_line(std::string_view marker) const {
   }
 }
 
+double Process::memory_mb(const std::string& field) const {
+  std::ifstream status(std::format("/proc/{}/status", id_));
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with(field + ":")) return std::stod(line.substr(field.size() + 1)) * 1024 / 1e6;
+  }
+  return 0;
+}
+
 Outcome Process::wait() {
   close(input_);
   int status = 0;
@@ -92,6 +101,16 @@ Arguments zouave_command(const Arguments& arguments, const Arguments& more) {
   command.insert(command.end(), arguments.begin(), arguments.end());
   command.insert(command.end(), more.begin(), more.end());
   return command;
+}
+
+v1::LocateRequest request_for(std::span<const std::string> texts) {
+  v1::LocateRequest request;
+  for (const std::string& text : texts) {
+    v1::Post& post = *request.add_posts();
+    post.set_id(std::to_string(request.posts_size()));
+    post.set_text(text);
+  }
+  return request;
 }
 
 RunningServer::RunningServer(const Arguments& flags)

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -52,6 +53,8 @@ class Process {
   /// Closes its input first.
   Outcome wait();
   [[nodiscard]] pid_t id() const { return id_; }
+  /// A field of its status, such as VmHWM for its peak; 0 once it has ended.
+  [[nodiscard]] double memory_mb(const std::string& field) const;
 
  private:
   TemporaryFolder folder_;
@@ -61,6 +64,12 @@ class Process {
 
 /// The built program's command line for `arguments`, then `more`.
 Arguments zouave_command(const Arguments& arguments, const Arguments& more = {});
+
+/// A post for each text, numbered from 1.
+v1::LocateRequest request_for(std::span<const std::string> texts);
+inline v1::LocateRequest request_for(std::initializer_list<std::string> texts) {
+  return request_for(std::span(texts));
+}
 
 /// The real `zouave serve` on a free loopback port, with a client.
 struct RunningServer {

@@ -20,6 +20,36 @@ class Overloaded : public Error {
   using Error::Error;
 };
 
+/// The server takes no more calls. Another one may.
+class Stopping : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The caller has not shown who it is.
+class Unauthenticated : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The call comes from where none may.
+class Forbidden : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The caller has gone.
+class Abandoned : public Error {
+ public:
+  using Error::Error;
+};
+
+/// A new model or gazetteer does not work.
+class BadReload : public Error {
+ public:
+  using Error::Error;
+};
+
 /// A fault in one record of a file, which spoils no other.
 class BadRecord : public Error {
  public:

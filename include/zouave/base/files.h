@@ -33,6 +33,9 @@ std::string read_file(const std::filesystem::path& path);
 void replace_file(const std::filesystem::path& path,
                   const std::function<void(std::ostream&)>& write);
 void replace_file(const std::filesystem::path& path, std::string_view bytes);
+/// Whether it is such a temporary file. The next writer of the same path deletes one that a kill
+/// has left for a day.
+bool is_draft(const std::filesystem::path& path);
 
 /// The SHA-256 of `bytes` in hexadecimal.
 std::string sha256(std::string_view bytes);

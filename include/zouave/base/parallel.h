@@ -8,9 +8,9 @@ namespace zouave {
 /// The cores that this process may use, under its CPU affinity and its container's quota.
 size_t usable_cores();
 
-/// Makes the maths libraries stay on the calling thread. A worker for each core scales better than
-/// cores sharing each small product.
-void use_one_core_on_this_thread();
+/// Sets how many cores the maths libraries take for the calling thread's work. A worker for each
+/// core scales better than cores sharing each small product.
+void use_cores_on_this_thread(size_t count);
 
 /// Makes the allocator reuse freed blocks. Each batch frees and allocates megabytes, which glibc
 /// would otherwise map anew every time.

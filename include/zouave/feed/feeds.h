@@ -14,7 +14,7 @@ namespace zouave::feed {
 
 struct FeedLimits {
   size_t feeds = 32;
-  size_t posts = 50'000;  ///< In each feed, at about 500 bytes a post. The first to arrive goes.
+  size_t posts = 50'000;  ///< In each feed, at about 600 bytes a post. The first to arrive goes.
   double hours = 72;      ///< How long after its arrival a post is kept.
   std::function<absl::Time()> clock = absl::Now;
 };
@@ -33,7 +33,8 @@ class Feed {
     Reports reports;
     size_t repeats = 0;
   };
-  [[nodiscard]] Snapshot snapshot() const;
+  /// With places of `catalog`, whichever one its posts were read with.
+  [[nodiscard]] Snapshot snapshot(const kb::Catalog& catalog);
   /// Changes whenever the snapshot does.
   [[nodiscard]] uint64_t version() const;
   /// Drops the posts that are too old, and says whether any is left.
@@ -71,9 +72,11 @@ class Feeds {
   std::shared_ptr<Feed> find(const std::string& name);
   std::vector<std::string> names();
   void remove(const std::string& name);
+  /// Drops the posts that are too old, and the feeds that have none left.
+  void expire();
 
  private:
-  void expire();
+  void expire_while_locked();
 
   FeedLimits limits_;
   std::mutex mutex_;

@@ -4,13 +4,16 @@
 
 #include <deque>
 
-#include "zouave/kb/gazetteer.h"
+#include "zouave/kb/catalog.h"
 
 namespace zouave::feed {
 
 /// The last few hundred sure places of a feed, which fade by the posts' own time.
 class Memory {
  public:
+  /// Must precede the other calls whenever the catalog may have changed. A place that it lacks
+  /// counts for nothing.
+  void follow(const kb::Catalog& catalog);
   void remember(kb::PlaceIndex place, absl::Time time, const kb::Gazetteer& gazetteer);
 
   /// The share of the remembered places that are near `place` or hold it, for a post of that time.
@@ -20,9 +23,11 @@ class Memory {
 
  private:
   struct Entry {
-    kb::PlaceIndex place;
+    std::string id;
+    std::optional<kb::PlaceIndex> place;
     absl::Time time;
   };
+  std::string catalog_hash_;
   std::deque<Entry> entries_;
 };
 

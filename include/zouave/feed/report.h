@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "zouave/kb/catalog.h"
 #include "zouave/link/reading.h"
 #include "zouave/v1/geolocator.pb.h"
 
@@ -17,15 +18,23 @@ struct Report {
   };
 
   /// From a decided reading, cut to a bounded size.
-  static Report of(const v1::Post& post, absl::Time time, const link::Reading& reading);
+  static Report of(const v1::Post& post, absl::Time time, const link::Reading& reading,
+                   const kb::Catalog& catalog);
+  /// The same report, with the pins of the places that another catalog has.
+  [[nodiscard]] Report moved_to(const kb::Catalog& catalog) const;
 
   std::string id;
   std::string text;
   absl::Time time;
-  std::vector<Pin> pins;               ///< Each place once.
+  std::vector<std::pair<std::string, float>>
+      pinned_ids;                      ///< With their confidence. Each place once.
+  std::vector<Pin> pins;               ///< The same, as places of one catalog.
+  size_t catalog_key = 0;              ///< Which one.
   std::vector<link::Concept> hazards;  ///< Each hazard once.
   std::vector<std::string> damages;
 };
+
+size_t key_of(const kb::Catalog& catalog);
 
 using Reports = std::vector<std::shared_ptr<const Report>>;
 

@@ -17,8 +17,9 @@ struct DefaultGazetteerOptions {
   std::string wikidata_url;
 };
 
-/// The default gazetteer, made if the cache lacks it: "wikidata", or "offline" when Wikidata is
-/// ruled out or has failed within the last day. Throws Error if neither can be made.
+/// A package's own gazetteer, else one that is made if the cache lacks it: "wikidata", or "offline"
+/// when Wikidata is ruled out or has failed within the last day. Throws Error if neither can be
+/// made.
 GazetteerFiles default_gazetteer(const DefaultGazetteerOptions& options);
 
 }  // namespace zouave::ingest

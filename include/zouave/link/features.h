@@ -19,4 +19,7 @@ void add_context_features(const Reading& reading, size_t mention_index,
 /// where there is one, the cross-encoder's score.
 Features confidence_features(const Reading& reading, const Mention& mention);
 
+/// How near a calibrated mention's answer is to changing. It has candidates.
+std::vector<float> gate_features(const Mention& mention);
+
 }  // namespace zouave::link

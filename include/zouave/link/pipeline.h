@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 
 #include "zouave/kb/catalog.h"
@@ -21,8 +22,7 @@ enum class Rerank : uint8_t {
 
 struct QueryOptions {
   Rerank rerank = Rerank::kAuto;
-  /// As if a wrong pin cost three times as much as a missing one.
-  float min_confidence = 0.75F;
+  float min_confidence = kDefaultMinConfidence;
   /// Without it, candidates come from FAISS alone, in its order or the cross-encoder's, and
   /// confidence is not calibrated. It is there to measure the encoders.
   bool name_lookup = true;
@@ -52,13 +52,17 @@ class Pipeline {
   /// One reading for each query. A post that cannot be read gets an error in its own.
   [[nodiscard]] std::vector<Reading> locate(std::span<const Query> queries) const;
 
+  /// Is told the name of each stage as it ends.
+  using StageObserver = std::function<void(const char*)>;
   /// `locate` up to the candidates' probabilities, which is nearly all of its work.
-  [[nodiscard]] std::vector<Reading> score(std::span<const Query> queries) const;
+  [[nodiscard]] std::vector<Reading> score(
+      std::span<const Query> queries, const StageObserver& on_stage_end = [](const char*) {}) const;
   /// The rest: gives the trusted candidates to their mentions as places.
   void decide(Reading& reading, const QueryOptions& options) const;
 
   /// The first steps alone: mentions, with their unscored candidates.
-  [[nodiscard]] std::vector<Reading> retrieve(std::span<const Query> queries) const;
+  [[nodiscard]] std::vector<Reading> retrieve(
+      std::span<const Query> queries, const StageObserver& on_stage_end = [](const char*) {}) const;
 
   struct Pairs {
     const Reading* reading;

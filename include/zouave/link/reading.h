@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,9 @@ namespace zouave::link {
 
 /// How many candidates the dense search returns, and the cross-encoder reads at most.
 constexpr size_t kTopCandidates = 10;
+
+/// As if a wrong pin cost three times as much as a missing one.
+constexpr float kDefaultMinConfidence = 0.75F;
 
 /// How often training posts meant a place by a name, and how often they did not.
 struct Uses {
@@ -60,6 +64,16 @@ struct Reading {
   std::u32string text;
   text::Passage passage;
   std::vector<Mention> mentions;
+
+  /// A mention with its neighbours. Only those bear on it, so that a long post costs in proportion
+  /// to its length.
+  [[nodiscard]] std::span<const Mention> around(const Mention& mention) const {
+    constexpr size_t kMentionsEachSide = 8;
+    const auto index = static_cast<size_t>(&mention - mentions.data());
+    const size_t first = index - std::min(index, kMentionsEachSide);
+    return std::span(mentions).subspan(
+        first, std::min(index + kMentionsEachSide + 1, mentions.size()) - first);
+  }
 };
 
 }  // namespace zouave::link

@@ -25,6 +25,7 @@ struct Scorer {
   Perceptron in_context;  ///< Each mention among the others.
   Perceptron calibrated;
   Perceptron reranked;  ///< Replaces `calibrated` where the cross-encoder has run.
+  Perceptron gate;      ///< Linear. Whether the cross-encoder would change a mention's answer.
 
   static Scorer parse(std::string_view safetensors);
   [[nodiscard]] std::string serialize() const;
@@ -36,7 +37,12 @@ struct Scorer {
   void score_in_context(Reading& reading, const kb::Gazetteer& gazetteer) const;
   /// Sets the final probabilities. If some candidates have a pair score, the others get 0.
   void calibrate(const Reading& reading, Mention& mention) const;
+  /// That reranking would give a calibrated mention another answer, at the default confidence.
+  [[nodiscard]] float change_probability(const Mention& mention) const;
 };
+
+/// How many of a calibrated mention's first candidates are worth reranking.
+size_t plausible_count(const Mention& mention);
 
 /// Sets the candidates' probabilities to the softmax of `logits` and 0, and sorts them. Returns
 /// the old position of each.

@@ -2,16 +2,16 @@
 
 #include <ATen/core/Tensor.h>
 
-#include <vector>
-
 namespace zouave::nn {
 
-/// Self-attention within each packed sequence. `qkv` is [tokens, 3 * width]; `starts` is that of
-/// the Batch. Returns [tokens, width] and supports gradients.
-at::Tensor attention(const at::Tensor& qkv, const std::vector<int64_t>& starts, int64_t heads);
+/// Where packed sequences lie.
+struct Sequences {
+  at::Tensor starts;  ///< int32, on the rows' device: where each starts, then where the last ends.
+  int64_t max_length = 0;
+};
 
-/// The same from libtorch's operators, on padded copies. It serves every device but the CPU.
-at::Tensor padded_attention(const at::Tensor& qkv, const std::vector<int64_t>& starts,
-                            int64_t heads);
+/// Self-attention within each sequence. `qkv` is [tokens, 3 * width]. Returns [tokens, width] and
+/// supports gradients.
+at::Tensor attention(const at::Tensor& qkv, const Sequences& sequences, int64_t heads);
 
 }  // namespace zouave::nn

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "zouave/nn/batch.h"
 #include "zouave/nn/linear.h"
+#include "zouave/nn/tokens.h"
 
 namespace zouave::nn {
 
@@ -13,6 +13,8 @@ class Encoder {
  public:
   /// Throws Error if a tensor is missing.
   Encoder(const Weights& weights, const Config& config, const Runtime& runtime);
+  Encoder(const Encoder&) = delete;
+  Encoder& operator=(const Encoder&) = delete;
 
   /// fp32 [batch.outputs.size(), width].
   [[nodiscard]] at::Tensor forward(const Batch& batch) const;
@@ -27,7 +29,7 @@ class Encoder {
     Norm output_norm;
   };
 
-  [[nodiscard]] at::Tensor indices(const std::vector<int64_t>& values) const;
+  [[nodiscard]] at::Tensor compute(const Tokens& tokens) const;
 
   Config config_;
   Runtime runtime_;
@@ -37,6 +39,8 @@ class Encoder {
   at::Tensor hints_;
   Norm input_norm_;
   std::vector<Layer> layers_;
+  std::function<at::Tensor(const Batch&)>
+      recorded_;  ///< `compute` as CUDA graphs, if it is recorded.
 };
 
 }  // namespace zouave::nn

@@ -15,6 +15,8 @@ struct Runtime {
   double dropout = 0;
   /// Shown the input of every float Linear, by name, to calibrate the rounding to int8.
   std::function<void(const std::string&, const at::Tensor&)> observer = nullptr;
+  /// On CUDA, for inference only: loading takes longer, and each pass is one launch.
+  bool records_graphs = false;
 
   [[nodiscard]] at::Device torch_device() const {
     return device == Device::kCuda ? at::kCUDA : at::kCPU;

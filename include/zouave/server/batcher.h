@@ -1,13 +1,14 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <functional>
-#include <future>
 #include <span>
 #include <thread>
 
 #include "zouave/link/reading.h"
+#include "zouave/server/metrics.h"
 #include "zouave/v1/geolocator.pb.h"
 
 namespace zouave::server {
@@ -20,76 +21,80 @@ struct Item {
 
 using SharedReading = std::shared_ptr<const link::Reading>;
 
-/// A request with a reading for each of its posts.
-struct Work {
+class Processor {
+ public:
+  virtual ~Processor() = default;
+  /// A reading for each item. It runs on several workers at once.
+  virtual std::vector<SharedReading> process(std::span<const Item> items) = 0;
+};
+
+struct Task {
   v1::LocateRequest request;
-  std::vector<SharedReading> readings;
+  std::shared_ptr<Processor> processor;  ///< A batch has only one.
+  /// Gets a reading for each post, usually on a worker's thread. It must not throw.
+  std::function<void(const v1::LocateRequest&, std::vector<SharedReading>)> on_done;
 };
 
 struct BatcherOptions {
   size_t workers = 1;
-  /// A batch takes what is queued up to this much text, and never waits for more. Larger batches
-  /// are a little faster, and keep a new call waiting longer.
-  size_t batch_bytes = 1200;
-  /// How much accepted work may wait. A request is always accepted by an empty queue.
-  size_t queue_bytes = size_t{32} << 20;
-
-  /// How far one stream may run ahead of its answers: enough to keep every worker's batches full.
-  [[nodiscard]] size_t stream_window_bytes() const { return 8 * workers * batch_bytes; }
+  /// A batch takes about this much of what is queued, and never waits for more. Larger batches are
+  /// a little faster, and keep a new call waiting longer.
+  size_t batch_tokens = 320;
 };
 
-/// Shares workers and batches between requests, which take turns post by post, so that a large
-/// one does not hold up a small one. Thread-safe.
-class Batcher {
- public:
-  /// Gives a reading for each item. It runs on several workers at once.
-  using Processor = std::function<std::vector<SharedReading>(std::span<const Item>)>;
+/// The model's work for a request, told from the length of its posts.
+size_t estimated_tokens(const v1::LocateRequest& request);
 
-  /// An accepted request. Dropping the ticket drops the posts that have not started.
-  class Ticket {
+/// Shares workers and batches between callers, who take turns post by post, so that a large one
+/// does not hold up a small one. Thread-safe.
+class Batcher {
+  struct Queue;
+
+ public:
+  /// One caller's tasks, which end in the order that they came. Destroying it drops those that have
+  /// not ended, though one may be in `on_done` just then. The batcher must outlive it.
+  class Lane {
    public:
-    /// Whether the work was done within `timeout`.
-    [[nodiscard]] bool wait_for(std::chrono::milliseconds timeout) const;
-    /// Waits for the work. Call it once.
-    Work take();
+    explicit Lane(Batcher& batcher);
+    ~Lane();
+    Lane(const Lane&) = delete;
+    Lane& operator=(const Lane&) = delete;
+
+    void submit(Task task);
 
    private:
-    friend class Batcher;
-    std::shared_ptr<void> interest_;
-    std::future<Work> work_;
+    Batcher& batcher_;
+    std::shared_ptr<Queue> queue_;
   };
 
-  Batcher(Processor processor, BatcherOptions options);
-  /// Finishes the accepted work.
+  /// `metrics` must outlive it.
+  Batcher(BatcherOptions options, Metrics& metrics);
   ~Batcher();
 
-  /// Nothing, at once, if the queue is full.
-  std::optional<Ticket> try_submit(v1::LocateRequest request);
-  /// Waits for room.
-  Ticket submit(v1::LocateRequest request);
-
-  [[nodiscard]] const BatcherOptions& options() const { return options_; }
-
-  /// What a request counts for in the queue.
-  static size_t cost_bytes(const v1::LocateRequest& request);
+  /// How long the queued work would delay a new caller's, at the workers' recent pace.
+  [[nodiscard]] std::chrono::duration<double> expected_delay(size_t tokens) const;
+  /// Whether every task has ended or been dropped.
+  [[nodiscard]] bool is_idle() const;
 
  private:
   struct Job;
   struct Claim;
-  [[nodiscard]] bool has_room(size_t bytes) const;
-  Ticket enqueue(v1::LocateRequest request, size_t bytes);
+  [[nodiscard]] size_t batch_budget() const;
   std::vector<Claim> next_batch();
-  void run(std::span<const Claim> batch) const;
+  static void run(std::span<const Claim> batch);
+  void deliver(Queue& queue);
   void work();
 
-  Processor processor_;
   BatcherOptions options_;
-  std::mutex mutex_;
+  Metrics& metrics_;
+  mutable std::mutex mutex_;
   std::condition_variable work_queued_;
-  std::condition_variable room_freed_;
-  std::deque<std::shared_ptr<Job>> jobs_;
-  size_t queued_bytes_ = 0;
-  size_t idle_workers_ = 0;
+  std::deque<std::shared_ptr<Queue>> turns_;  ///< The lanes that have posts to start.
+  size_t queued_tokens_ = 0;
+  size_t idle_workers_;
+  bool are_cores_lent_ = false;   ///< To one small batch, so the other workers wait.
+  double seconds_per_token_ = 0;  ///< Of one worker.
+  Stopwatch since_work_overlapped_;
   bool stopping_ = false;
   std::vector<std::jthread> workers_;
 };

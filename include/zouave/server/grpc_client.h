@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "zouave/server/access.h"
 #include "zouave/v1/geolocator.pb.h"
 
 namespace zouave::server {
@@ -10,7 +11,8 @@ namespace zouave::server {
 /// A LocateStream call. One thread may send while another receives.
 class RemoteStream {
  public:
-  RemoteStream(std::string address, const std::string& token);
+  /// It speaks TLS if `access` has an authority.
+  RemoteStream(std::string address, const Access& access);
   ~RemoteStream();
 
   /// A failure shows in `receive`.
@@ -22,5 +24,9 @@ class RemoteStream {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// Throws Error unless the server that has this address and access is serving. Nothing secret is
+/// sent, so its certificate is not verified.
+void check_health(const std::string& address, const Access& server_access);
 
 }  // namespace zouave::server

@@ -34,6 +34,9 @@ struct Token {
 struct Passage {
   std::vector<Token> tokens;
   std::vector<Word> words;
+
+  /// The tokens that overlap a span of the caller's text.
+  [[nodiscard]] Span tokens_in(Span characters) const;
 };
 
 /// Thread-safe.

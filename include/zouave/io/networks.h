@@ -12,4 +12,8 @@ std::vector<v1::Post> posts_in(simdjson::dom::element record);
 
 v1::Post post_from(records::Fields fields);
 
+/// The posts of one such record, with its `feed` and its `min_confidence`. Throws Error if it is
+/// not JSON, or if a post has no text.
+v1::LocateRequest request_in(std::string_view json);
+
 }  // namespace zouave::io
