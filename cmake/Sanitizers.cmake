@@ -9,4 +9,6 @@ endif()
 add_compile_options(${sanitizers} -fsanitize-coverage-ignorelist=${CMAKE_CURRENT_LIST_DIR}/coverage-ignored.txt
   -march=native -gline-tables-only -Wno-pass-failed -Wno-unused-command-line-argument
   -fclang-abi-compat=17 -DNDEBUG_SANITIZER)
-add_link_options(${sanitizers})
+# Unlike the toolchain's GCC, its Clang is not told where the libraries are.
+cmake_path(GET XXHASH_LIBRARY PARENT_PATH toolchain_libraries)
+add_link_options(${sanitizers} -L${toolchain_libraries})

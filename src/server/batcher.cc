@@ -104,7 +104,10 @@ bool Batcher::is_idle() const {
 // leaves no remainder.
 size_t Batcher::batch_budget() const {
   const size_t share = queued_tokens_ / idle_workers_;
-  return share / std::max<size_t>((share + options_.batch_tokens / 3) / options_.batch_tokens, 1);
+  // A short queue of several callers gains more by short waits than by full batches.
+  const bool favours_latency = turns_.size() >= 4 && share <= 3 * options_.batch_tokens;
+  const size_t target = favours_latency ? (options_.batch_tokens + 1) / 2 : options_.batch_tokens;
+  return share / std::max<size_t>((share + target / 3) / target, 1);
 }
 
 std::vector<Batcher::Claim> Batcher::next_batch() {

@@ -14,7 +14,7 @@ NUMBERS = itertools.count()
 
 
 def fresh(count, **options):
-    return request_for(*(f"Orage à Lyon {next(NUMBERS)}" for _ in range(count)), **options)
+    return request_for(*(f"Orage à Lyon, message {next(NUMBERS)}" for _ in range(count)), **options)
 
 
 def endless_work():
@@ -74,7 +74,7 @@ def test_streams_are_limited_in_number():
 
 
 def test_reloads_and_a_sigterm_under_load_drop_no_accepted_call():
-    with Server("--log-level", "debug") as server, ThreadPoolExecutor(6) as pool:
+    with ThreadPoolExecutor(6) as pool, Server("--log-level", "debug") as server:
         # Without this channel's own health check, the state would be seen only after the exit.
         health = health_pb2_grpc.HealthStub(server.new_channel())
         states = health.Watch(health_pb2.HealthCheckRequest())
@@ -103,7 +103,7 @@ def test_reloads_and_a_sigterm_under_load_drop_no_accepted_call():
         stream = pool.submit(lambda: len(list(server.stub.LocateStream(one_at_a_time()))))
         for _ in range(100):
             server.stub.Reload(messages.ReloadRequest())
-        assert not any(future.done() for future in [*callers, stream])
+        assert [future.result() for future in [*callers, stream] if future.done()] == []
         assert server.metric("reloads_total") == 100
 
         bulk = server.stub.Locate.future(fresh(2000))

@@ -10,6 +10,7 @@
 #include "zouave/base/error.h"
 #include "zouave/base/files.h"
 #include "zouave/ingest/corpus_import.h"
+#include "zouave/ingest/gazetteer_build.h"
 #include "zouave/io/networks.h"
 #include "zouave/io/post_reader.h"
 #include "zouave/io/times.h"
