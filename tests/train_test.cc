@@ -74,6 +74,8 @@ TEST(Corpus, NamesABadLine) {
               HasSubstr("posts:1: the mention from 0 to 2"));
   EXPECT_THAT(fault(R"({"text":"a","mentions":[{"start":0,"end":1,"label":"LOC"}]})"),
               HasSubstr("unknown label LOC"));
+  EXPECT_THAT(fault(R"({"text":"a","mentions":[{"start":0,"end":1e99,"label":"ORG"}]})"),
+              HasSubstr("must be number"));
 }
 
 TEST(AdamW, BacksOffAScaledLossUntilItsGradientsFitInFp16) {

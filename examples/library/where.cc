@@ -1,4 +1,7 @@
 // Prints the places in a post: where GAZETTEER TEXT
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+
 #include <iostream>
 
 #include "zouave/base/environment.h"
@@ -8,6 +11,7 @@
 int main(int argc, char** argv) try {
   using namespace zouave;
   if (argc != 3) throw Error("usage: where GAZETTEER TEXT");
+  spdlog::set_default_logger(spdlog::stderr_color_mt("where"));  // The library logs through spdlog.
   const std::filesystem::path cache = default_cache_folder();
   const std::vector<std::filesystem::path> gazetteers{argv[1]};
   const link::Pipeline pipeline(link::Bundle::load(ZOUAVE_MODEL),

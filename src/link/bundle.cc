@@ -1,9 +1,8 @@
 #include "zouave/link/bundle.h"
 
-#include <nlohmann/json.hpp>
-
 #include "zouave/base/error.h"
 #include "zouave/base/files.h"
+#include "zouave/base/json.h"
 
 namespace zouave::nn {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Config, layers, heads, norm_epsilon)
@@ -33,7 +32,7 @@ std::string read_checked(const std::filesystem::path& path, const nlohmann::json
 
 Bundle Bundle::load(const std::filesystem::path& folder) {
   try {
-    const auto manifest = nlohmann::json::parse(read_file(folder / kManifestFile));
+    const auto manifest = parse_json(read_file(folder / kManifestFile));
     if (const int version = manifest.at("format_version"); version != kFormatVersion) {
       throw Error("the model in {} has format {}; this program reads format {}", folder.string(),
                   version, kFormatVersion);

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <nlohmann/json.hpp>
 
 #include "zouave/base/error.h"
+#include "zouave/base/json.h"
 
 namespace zouave::nn {
 namespace {
@@ -54,7 +54,7 @@ Weights view_safetensors(std::string_view bytes) {
   bytes.remove_prefix(sizeof header_bytes);
   if (header_bytes > bytes.size()) throw Error("the safetensors file is cut short");
   try {
-    const auto header = nlohmann::json::parse(bytes.substr(0, header_bytes));
+    const auto header = parse_json(bytes.substr(0, header_bytes));
     Weights weights;
     for (const auto& [name, entry] : header.items()) {
       if (name != "__metadata__")
@@ -63,6 +63,8 @@ Weights view_safetensors(std::string_view bytes) {
     return weights;
   } catch (const nlohmann::json::exception& failure) {
     throw Error("the safetensors header is damaged: {}", failure.what());
+  } catch (const c10::Error& failure) {
+    throw Error("the safetensors header is damaged: {}", failure.what_without_backtrace());
   }
 }
 

@@ -3,13 +3,13 @@
 #include <ATen/ATen.h>
 #include <sentencepiece_model.pb.h>
 
-#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "zouave/base/download.h"
 #include "zouave/base/environment.h"
 #include "zouave/base/error.h"
 #include "zouave/base/files.h"
+#include "zouave/base/json.h"
 #include "zouave/link/inputs.h"
 #include "zouave/nn/pretrained.h"
 #include "zouave/nn/quantize.h"
@@ -34,7 +34,7 @@ BaseModel BaseModel::load(const std::string& source, const std::filesystem::path
     download_once(std::format("{}/{}/resolve/main/{}", hub, source, name), path);
     return path;
   };
-  const auto config = nlohmann::json::parse(read_file(file("config.json")));
+  const auto config = parse_json(read_file(file("config.json")));
   const MappedFile checkpoint(file("model.safetensors"));
   return {.name = source,
           .config = {layers, config.at("num_attention_heads"), config.at("layer_norm_eps")},

@@ -1,10 +1,10 @@
 #include "zouave/train/corpus.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "zouave/base/error.h"
 #include "zouave/base/files.h"
+#include "zouave/base/json.h"
 #include "zouave/base/line_reader.h"
 
 namespace zouave::train {
@@ -45,7 +45,7 @@ std::vector<LabelledPost> read_labelled_posts(const std::vector<std::filesystem:
     LineReader reader(file);
     while (const auto line = reader.next()) {
       try {
-        posts.push_back(parse_post(nlohmann::json::parse(line->text)));
+        posts.push_back(parse_post(parse_json(line->text)));
       } catch (const std::exception& fault) {
         throw Error("{}: {}", reader.where(*line), fault.what());
       }

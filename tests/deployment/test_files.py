@@ -1,12 +1,17 @@
 """The deployment files, and the examples of the docs."""
 
+import contextlib
 import json
 import os
 import re
+import subprocess
 import sys
+import urllib.parse
+import urllib.request
+from functools import partial
 
 import yaml
-from harness import ROOT, Server, run
+from harness import ROOT, Server, free_port, run, wait_until
 
 DOCKER = ROOT / "docker"
 
@@ -25,7 +30,7 @@ def test_compose_publishes_on_loopback_only():
 def test_the_manifests_fit_the_kubernetes_schemas(tmp_path):
     (tmp_path / "all.yml").write_text(run("kustomize", "build", DOCKER / "kubernetes"))
     report = run("kubernetes-validate", "--strict", tmp_path / "all.yml")
-    assert report.count("Validated") == 4, report
+    assert report.count("passed for resource") == 4, report
 
 
 def test_every_variable_of_the_files_is_read_by_the_program():
@@ -36,21 +41,36 @@ def test_every_variable_of_the_files_is_read_by_the_program():
     assert used - of_the_build <= set(re.findall(r"ZOUAVE_\w+", known))
 
 
-def test_prometheus_reads_the_metrics_and_the_dashboards_queries(tmp_path):
-    with Server() as server:
-        server.first_place("Orage à Lyon")
-        metrics = server.http("/metrics")[1]
-        assert server.metric("linked_mentions_total") == 1
-    run("promtool", "check", "metrics", input=metrics)
-    run("promtool", "check", "config", "--syntax-only", DOCKER / "monitoring/prometheus.yml")
+def test_prometheus_scrapes_the_server_and_answers_the_dashboards_queries(tmp_path):
+    config = yaml.safe_load((DOCKER / "monitoring/prometheus.yml").read_text())
     panels = json.loads((DOCKER / "monitoring/dashboard.json").read_text())["panels"]
-    queries = [target["expr"] for panel in panels for target in panel["targets"]]
-    rules = [{"record": f"q{number}", "expr": query} for number, query in enumerate(queries)]
-    (tmp_path / "rules.yml").write_text(yaml.dump({"groups": [{"name": "all", "rules": rules}]}))
-    run("promtool", "check", "rules", tmp_path / "rules.yml")
-    served = set(re.findall(r"^zouave_\w+", metrics, re.M))
-    assert set(re.findall(r"zouave_\w+", " ".join(queries))) <= served
-    documented = (ROOT / "docs/monitoring.md").read_text()
+    address = f"127.0.0.1:{free_port()}"
+
+    def has_answer(query):
+        url = f"http://{address}/api/v1/query?" + urllib.parse.urlencode({"query": query})
+        with contextlib.suppress(OSError):
+            return json.load(urllib.request.urlopen(url))["data"]["result"]
+
+    with Server("--token", "t") as server:
+        allowed = {"Authorization": "Bearer t"}
+        server.http("/v1/locate", '{"posts": [{"text": "Orage à Lyon"}]}'.encode(), allowed)
+        metrics = server.http("/metrics", None, allowed)[1]
+        assert "zouave_linked_mentions_total 1\n" in metrics
+        (tmp_path / "token").write_text("t")
+        job = config["scrape_configs"][0]
+        del job["dns_sd_configs"]
+        job["static_configs"] = [{"targets": [server.url.removeprefix("http://")]}]
+        job["authorization"]["credentials_file"] = str(tmp_path / "token")
+        config["global"]["scrape_interval"] = "1s"
+        (tmp_path / "prometheus.yml").write_text(yaml.dump(config))
+        command = ["prometheus", f"--web.listen-address={address}"]
+        with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as prometheus:
+            try:
+                for target in (target for panel in panels for target in panel["targets"]):
+                    wait_until(partial(has_answer, target["expr"]), seconds=60)
+            finally:
+                prometheus.kill()
+    documented =  (ROOT / "docs/monitoring.md").read_text()
     assert all(name in documented for name in re.findall(r"# TYPE zouave_(\w+)", metrics))
 
 

@@ -1,7 +1,6 @@
 import json
 import os
 import random
-import socket
 import subprocess
 import uuid
 from pathlib import Path
@@ -9,15 +8,10 @@ from pathlib import Path
 import pytest
 from confluent_kafka import Consumer, KafkaException, Producer, TopicPartition
 from confluent_kafka.admin import AdminClient, NewTopic
-from harness import BUILD, ROOT, Server, run, wait_until
+from harness import BUILD, ROOT, Server, free_port, run, wait_until
 
 PARTITIONS = 4
 JARS = BUILD / "tests/kafka"
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 class Broker:
