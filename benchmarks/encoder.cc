@@ -87,7 +87,7 @@ void measure_encoder(const Workload& workload) {
   }
   const double limit = kBatches * kRows / bare_s;
   std::cout << std::format("| oneDNN's bare int8 products, one core | {:.0f} tokens/s | |\n", limit)
-            << std::format("| mention encoder, one core | {:.0f} tokens/s | {:.2f} of that |\n",
+            << std::format("| mention encoder, one core | {:.0f} tokens/s | {:.3f} of that |\n",
                            tokens / encoder_s, tokens / encoder_s / limit);
 }
 

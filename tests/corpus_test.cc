@@ -45,6 +45,11 @@ TEST_F(CorpusImport, ReadsConllInEachTaggingScheme) {
   EXPECT_EQ(faults, 1);
 }
 
+TEST_F(CorpusImport, ReadsAFileWhoseNameIsNotUtf8) {
+  EXPECT_THAT(import(CorpusFormat::kConll, folder.with("Al\xE8s", "Alès B-LOC")),
+              ElementsAre("[GEOLOC Alès]"));
+}
+
 TEST_F(CorpusImport, AsksWhatAnUnknownLabelMeans) {
   const std::string file = folder.with("conll", "Alès B-Bourg");
   EXPECT_THAT(error_from([&] { import(CorpusFormat::kConll, file); }),

@@ -12,7 +12,8 @@
 
 #include <CLI/CLI.hpp>
 #include <iostream>
-#include <nlohmann/json.hpp>
+
+#include "zouave/base/json.h"
 
 namespace zouave::cli {
 namespace {
@@ -32,7 +33,7 @@ class Body final : public spdlog::custom_flag_formatter {
           {"level", spdlog::level::to_string_view(entry.level).data()},
           {"message", text}};
       for (const auto& [name, value] : spdlog::mdc::get_context()) line[name] = value;
-      text = line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+      text = json_line(line);
     } else {
       for (const auto& [name, value] : spdlog::mdc::get_context()) text += " " + name + "=" + value;
     }

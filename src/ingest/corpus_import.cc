@@ -2,7 +2,6 @@
 
 #include <spdlog/spdlog.h>
 
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "archive_reader.h"
@@ -11,6 +10,7 @@
 #include "wikipedia.h"
 #include "zouave/base/error.h"
 #include "zouave/base/hash.h"
+#include "zouave/base/json.h"
 #include "zouave/base/line_writer.h"
 #include "zouave/base/resources.h"
 #include "zouave/text/words.h"
@@ -58,7 +58,7 @@ std::string line_of(const Document& post) {
           entity->empty() ? nlohmann::ordered_json() : nlohmann::ordered_json(*entity);
     line["mentions"].push_back(mention);
   }
-  return line.dump();
+  return json_line(line);
 }
 
 void label_links(Document& paragraph, ItemStore& store) {

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <format>
-#include <nlohmann/json.hpp>
+
+#include "zouave/base/json.h"
 
 #include "zouave/base/error.h"
 #include "zouave/text/unicode.h"
@@ -67,7 +68,7 @@ void write_csv_rows(const v1::Result& result, std::ostream& out) {
 
 std::string feature_of(const v1::Result& result, const v1::Mention& mention) {
   const v1::Place& place = mention.place();
-  return nlohmann::ordered_json{
+  return json_line(nlohmann::ordered_json{
       {"type", "Feature"},
       {"geometry", {{"type", "Point"}, {"coordinates", {place.longitude(), place.latitude()}}}},
       {"properties",
@@ -81,8 +82,7 @@ std::string feature_of(const v1::Result& result, const v1::Mention& mention) {
         {"name", place.name()},
         {"kind", place.kind()},
         {"radius_km", place.radius_km()},
-        {"confidence", mention.confidence()}}}}
-      .dump();
+        {"confidence", mention.confidence()}}}});
 }
 
 std::string task_of(const v1::Result& result, const std::string& post_text) {
@@ -106,9 +106,8 @@ std::string task_of(const v1::Result& result, const std::string& post_text) {
     regions.push_back(region);
   }
   const Json prediction{{"model_version", "zouave"}, {"result", regions}};
-  return Json{{"data", {{"id", result.id()}, {"text", post_text}}},
-              {"predictions", Json::array({prediction})}}
-      .dump();
+  return json_line(Json{{"data", {{"id", result.id()}, {"text", post_text}}},
+                        {"predictions", Json::array({prediction})}});
 }
 
 }  // namespace

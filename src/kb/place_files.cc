@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "place_fields.h"
 #include "zouave/base/error.h"
+#include "zouave/base/json.h"
 #include "zouave/records/table_reader.h"
 
 namespace zouave::kb {
@@ -104,7 +104,7 @@ std::string format_place(const Place& place) {
   add("insee", place.insee);
   if (place.population > 0) line["population"] = std::llround(place.population);
   if (place.radius_km) line["radius_km"] = *place.radius_km;
-  return line.dump();
+  return json_line(line);
 }
 
 }  // namespace zouave::kb

@@ -24,11 +24,24 @@ inline void dequantize(const void* sums, RowScale scale, OutputColumns columns, 
                        auto activation) {
   using Sum [[gnu::may_alias]] = int32_t;
   const Sum* sum = static_cast<const Sum*>(sums);
+  const auto convert = [&](int64_t first, int64_t count) {
 #pragma omp simd
-  for (int64_t i = 0; i < columns.size; ++i) {
-    const auto centred = static_cast<float>(sum[i] - scale.zero * columns.weight_sums[i]);
-    out[i] = activation(centred * scale.step * columns.scales[i] + columns.bias[i]);
+    for (int64_t i = first; i < first + count; ++i) {
+      const auto centred = static_cast<float>(sum[i] - scale.zero * columns.weight_sums[i]);
+      out[i] = activation(centred * scale.step * columns.scales[i] + columns.bias[i]);
+    }
+  };
+  // A product's sums outgrow the core's own cache, so those that come next are fetched meanwhile.
+  constexpr int64_t kPerLine = 16;
+  constexpr int64_t kPerStep = 4 * kPerLine;
+  constexpr int64_t kAhead = 1024;
+  int64_t first = 0;
+  for (; first + kPerStep <= columns.size; first += kPerStep) {
+    for (int64_t line = first; line < first + kPerStep; line += kPerLine)
+      __builtin_prefetch(sum + line + kAhead);
+    convert(first, kPerStep);
   }
+  convert(first, columns.size - first);
 }
 
 }  // namespace

@@ -6,13 +6,12 @@
 #include <google/protobuf/json/json.h>
 #include <httplib.h>
 
-#include <nlohmann/json.hpp>
-
 #include "call_record.h"
 #include "routes.h"
 #include "tls.h"
 #include "watch.h"
 #include "zouave/base/error.h"
+#include "zouave/base/json.h"
 #include "zouave/base/resources.h"
 #include "zouave/io/result_writer.h"
 
@@ -24,13 +23,9 @@ using httplib::Response;
 
 constexpr const char* kJson = "application/json";
 
-std::string dumped(const nlohmann::json& json) {
-  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
 void refuse(Response& response, int status, std::string_view cause) {
   response.status = status;
-  response.set_content(dumped({{"error", cause}}), kJson);
+  response.set_content(json_line(nlohmann::json{{"error", cause}}), kJson);
 }
 
 template <typename Message>
@@ -39,7 +34,7 @@ Message message_of(const Request& request) {
   for (const auto& [name, value] : request.params) parameters[name] = value;
   Message message;
   const auto status = google::protobuf::json::JsonStringToMessage(
-      request.method == "POST" ? request.body : dumped(parameters), &message);
+      request.method == "POST" ? request.body : json_line(parameters), &message);
   if (!status.ok())
     throw Error("not a {}: {:.300}", Message::descriptor()->name(), status.message());
   return message;

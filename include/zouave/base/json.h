@@ -14,4 +14,9 @@ inline nlohmann::json parse_json(std::string_view text) {
   });
 }
 
+/// On one line. A byte that is not UTF-8, as in a file's name or an id, becomes U+FFFD.
+std::string json_line(const auto& json) {
+  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
 }  // namespace zouave
