@@ -58,7 +58,7 @@ class BareProducts {
 }  // namespace
 
 void measure_encoder(const Workload& workload) {
-  constexpr size_t kBatches = 60;
+  const size_t batches = std::min<size_t>(workload.posts.size() / kPostsPerBatch, 150);
   use_cores_on_this_thread(1);
   const auto bundle = link::Bundle::load(ZOUAVE_MODEL);
   const nn::Weights weights = nn::read_safetensors(bundle.file(link::Bundle::kEncoderFile));
@@ -73,7 +73,7 @@ void measure_encoder(const Workload& workload) {
   double bare_s = 0;
   for (int round = 0; round < 2; ++round) {
     tokens = encoder_s = bare_s = 0;
-    for (size_t first = 0; first < kBatches * kPostsPerBatch; first += kPostsPerBatch) {
+    for (size_t first = 0; first < batches * kPostsPerBatch; first += kPostsPerBatch) {
       nn::Batch batch;
       for (size_t i = first; i < first + kPostsPerBatch; ++i) {
         const text::Passage post = tokenizer.read(text::decode(workload.posts[i]));
@@ -85,7 +85,7 @@ void measure_encoder(const Workload& workload) {
       bare_s += seconds_for([&] { bare.run(); });
     }
   }
-  const double limit = kBatches * kRows / bare_s;
+  const double limit = static_cast<double>(batches) * kRows / bare_s;
   std::cout << std::format("| oneDNN's bare int8 products, one core | {:.0f} tokens/s | |\n", limit)
             << std::format("| mention encoder, one core | {:.0f} tokens/s | {:.3f} of that |\n",
                            tokens / encoder_s, tokens / encoder_s / limit);

@@ -5,9 +5,8 @@
 #include <algorithm>
 #include <format>
 
-#include "zouave/base/json.h"
-
 #include "zouave/base/error.h"
+#include "zouave/base/json.h"
 #include "zouave/text/unicode.h"
 
 namespace zouave::io {

@@ -45,6 +45,9 @@ class Heads {
         columns_(head_width_ * padded_) {}
 
   void forward(const float* qkv, float* out) {
+    // The heads read slices that lie a page apart, where the CPU does not look ahead.
+    constexpr int64_t kPerLine = 16;
+    for (int64_t i = 0; i < 3 * width_ * length_; i += kPerLine) __builtin_prefetch(qkv + i, 0, 2);
     for (int64_t head = 0; head < width_; head += head_width_) {
       compute_weights(qkv + head);
       mix(Matrix{weights_.data(), padded_}.transposed(), {qkv + 2 * width_ + head, 3 * width_},

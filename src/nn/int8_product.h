@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <memory>
 
@@ -11,7 +9,7 @@ namespace zouave::nn {
 class Int8Product {
  public:
   static constexpr int64_t kMaxRows = 384;
-  static constexpr int64_t kMaxPadding = 15;
+  static constexpr int64_t kMaxPadding = 11;
 
   /// `weights` is row-major [outputs, inputs], and is copied.
   Int8Product(const int8_t* weights, int64_t outputs, int64_t inputs);
@@ -22,8 +20,7 @@ class Int8Product {
 
   /// `rows` rounded up to a size for which a kernel is kept. Each size takes 3 MB.
   static int64_t padded_rows(int64_t rows) {
-    const int64_t step = std::clamp<int64_t>(
-        static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(rows))) / 16, 4, 16);
+    const int64_t step = rows <= 72 ? 6 : 12;  // oneDNN's tiles have six rows.
     return (rows + step - 1) / step * step;
   }
 
