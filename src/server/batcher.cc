@@ -187,7 +187,6 @@ void Batcher::deliver(Queue& queue) {
 
 void Batcher::work() {
   constexpr double kPaceSmoothing = 0.05;
-
   for (auto batch = next_batch(); !batch.empty(); batch = next_batch()) {
     const Stopwatch stopwatch;
     run(batch);

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "zouave/base/error.h"
 
@@ -79,9 +80,8 @@ double lag_in(const std::string& statistics) {
 KafkaClients::KafkaClients(const KafkaOptions& options, RdKafka::DeliveryReportCb& deliveries,
                            Metrics& metrics)
     : metrics_(metrics) {
-  if (options.posts_topic == options.results_topic ||
-      options.posts_topic == options.dead_letters_topic)
-    throw Error("the topic of posts must not be that of results or dead letters");
+  if (std::set{options.posts_topic, options.results_topic, options.dead_letters_topic}.size() < 3)
+    throw Error("posts, results and dead letters each need a topic of their own");
   std::string cause;
   const auto producing = configure(options, producer_role(), *this);
   const auto consuming = configure(options, consumer_role(), *this);

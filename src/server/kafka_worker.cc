@@ -142,9 +142,8 @@ class KafkaWorker::Loop final : RdKafka::DeliveryReportCb {
                std::string_view value) {
     std::unique_ptr<RdKafka::Headers> headers(RdKafka::Headers::create());
     headers->add("source", record.source);
-    topic == options_.dead_letters_topic&& record.letter != Record::Letter::kNone
-        ? headers->add("error", record.error)
-        : headers->add("feed", record.feed);
+    topic == options_.dead_letters_topic ? headers->add("error", record.error)
+                                         : headers->add("feed", record.feed);
     ++record.unacknowledged;
     RdKafka::ErrorCode failure{};
     while ((failure = clients_.producer->produce(

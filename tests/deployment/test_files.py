@@ -70,7 +70,7 @@ def test_prometheus_scrapes_the_server_and_answers_the_dashboards_queries(tmp_pa
                     wait_until(partial(has_answer, target["expr"]), seconds=60)
             finally:
                 prometheus.kill()
-    documented =  (ROOT / "docs/monitoring.md").read_text()
+    documented = (ROOT / "docs/monitoring.md").read_text()
     assert all(name in documented for name in re.findall(r"# TYPE zouave_(\w+)", metrics))
 
 

@@ -52,7 +52,9 @@ def broker(tmp_path_factory):
         run("rm", "-rf", JARS)
         # This Java has authorities of its own, which a proxy's would not be among.
         trusted = Path("/etc/ssl/certs/java/cacerts")
-        options = {"MAVEN_OPTS": f"-Djavax.net.ssl.trustStore={trusted}"} if trusted.exists() else {}
+        options = (
+            {"MAVEN_OPTS": f"-Djavax.net.ssl.trustStore={trusted}"} if trusted.exists() else {}
+        )
         command = ["mvn", "--batch-mode", "--quiet", "-f", pom, copy, f"-DoutputDirectory={JARS}"]
         run(*command, env=options | os.environ)
     started = Broker(tmp_path_factory.mktemp("broker"))
@@ -171,7 +173,7 @@ def test_kills_and_a_broker_restart_lose_no_post(broker, count, kills):
                 broker.kill()
                 broker.start()
             workers[victim] = topics.worker()
-            
+
         wait_until(lambda: topics.committed() == count, seconds=600)
         wait_until(lambda: sum(worker.metric("kafka_lag") for worker in workers) == 0)
     finally:
