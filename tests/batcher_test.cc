@@ -47,10 +47,10 @@ class BatcherTest : public ::testing::Test {
   }
 
   std::future<Readings> submit(Lane& lane, std::string_view ids,
-                               std::shared_ptr<Recorder> processor = nullptr) const {
+                               const std::shared_ptr<Recorder>& processor = nullptr) const {
     const auto promise = std::make_shared<std::promise<Readings>>();
     lane.submit(
-        {request_with(ids), processor ? std::move(processor) : recorder,
+        {request_with(ids), processor ? processor : recorder,
          [promise](const auto&, Readings readings) { promise->set_value(std::move(readings)); }});
     return promise->get_future();
   }

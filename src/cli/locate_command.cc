@@ -47,7 +47,7 @@ void locate(const LocateFlags& flags) {
   io::check_request(flags.request);
   std::optional<Progress> progress;
   PostStream stream{flags.request, open_input(flags, progress)};
-  const Engine engine = flags.server.empty() ? flags.service.engine.load() : Engine();
+  Engine engine = flags.server.empty() ? flags.service.engine.load() : Engine();
   // Results on the terminal are their own progress.
   if (isatty(STDERR_FILENO) != 0 && isatty(STDOUT_FILENO) == 0)
     progress.emplace("Bytes read", std::filesystem::is_regular_file(flags.file)
@@ -62,7 +62,7 @@ void locate(const LocateFlags& flags) {
     check_failures(stream.run(flags.server, flags.access));
     return;
   }
-  server::Service service([&] { return engine; }, flags.service.options());
+  server::Service service([&] { return std::move(engine); }, flags.service.options());
   check_failures(stream.run(service));
 }
 

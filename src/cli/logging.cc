@@ -11,6 +11,7 @@
 #include <spdlog/spdlog.h>
 
 #include <CLI/CLI.hpp>
+#include <format>
 #include <iostream>
 
 #include "zouave/base/json.h"
@@ -35,7 +36,7 @@ class Body final : public spdlog::custom_flag_formatter {
       for (const auto& [name, value] : spdlog::mdc::get_context()) line[name] = value;
       text = json_line(line);
     } else {
-      for (const auto& [name, value] : spdlog::mdc::get_context()) text += " " + name + "=" + value;
+      for (const auto& [name, value] : spdlog::mdc::get_context()) text += std::format(" {}={}", name, value);
     }
     out.append(text);
   }

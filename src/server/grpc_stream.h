@@ -12,6 +12,7 @@ namespace zouave::server {
 
 /// A LocateStream call. It stops reading while a window's worth of requests is unanswered or its
 /// responses are unread, so a slow reader holds no thread and delays nobody else. Thread-safe.
+// NOLINTNEXTLINE(misc-multiple-inheritance): gRPC's reactions and the workers share its ownership.
 class GrpcStream final : public grpc::ServerBidiReactor<v1::LocateRequest, v1::LocateResponse>,
                          public std::enable_shared_from_this<GrpcStream> {
  public:
@@ -25,13 +26,13 @@ class GrpcStream final : public grpc::ServerBidiReactor<v1::LocateRequest, v1::L
   /// How long it has had nothing to answer.
   [[nodiscard]] double idle_seconds() const;
 
- private:
-  void OnReadDone(bool ok) override;
-  void OnWriteDone(bool ok) override;
-  void OnCancel() override;
-  void OnDone() override;
+ void OnReadDone(bool ok) override;
+void OnWriteDone(bool ok) override;
+void OnCancel() override;
+void OnDone() override;
 
-  void abandon();
+private:
+void abandon();
   /// Applies a change of state, then starts whatever may start.
   void advance(const std::function<void()>& change);
 
