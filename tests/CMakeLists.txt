@@ -14,6 +14,7 @@ if(ZOUAVE_SANITIZER STREQUAL thread)
   # The others go through gRPC, whose own locks TSan cannot see.
   set(test_sources batcher_test.cc feed_test.cc service_test.cc)
   set(tested zouave_server)
+  include_directories(${PROJECT_BINARY_DIR}/modules/train) # For its header of seeded choices.
 endif()
 add_executable(zouave_tests ${test_sources} support/fixtures.cc)
 target_compile_definitions(zouave_tests PRIVATE

@@ -148,5 +148,18 @@ TEST(Eval, KeepsItsAccuracyAndAgreesWithTheReferenceScorer) {
   EXPECT_GE(ours["ner_f1"], 0.89);
 }
 
+TEST(Locate, AnswersTheSameWhenOpenMpIsToldToGiveFewerThreads) {
+  const auto answer_with = [](const char* setting) {
+    Arguments command = zouave_command({"locate", "--text", "Séisme à Lyon", "--threads", "2"},
+                                       small_engine_flags());
+    command.insert(command.begin(), {"env", setting});
+    return Process(command).wait().out;
+  };
+  const std::string usual = answer_with("OMP_DYNAMIC=false");
+  EXPECT_THAT(usual, HasSubstr("Q456"));
+  for (const char* setting : {"OMP_DYNAMIC=true", "OMP_THREAD_LIMIT=1", "OMP_MAX_ACTIVE_LEVELS=0"})
+    EXPECT_EQ(answer_with(setting), usual) << setting;
+}
+
 }  // namespace
 }  // namespace zouave::testing

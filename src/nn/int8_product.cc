@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <oneapi/dnnl/dnnl.hpp>
@@ -31,6 +32,16 @@ dnnl::matmul::primitive_desc describe(int64_t rows, const dnnl::memory::desc& we
           attributes};
 }
 
+// oneDNN leaves work undone if OpenMP gives it fewer threads than it planned for, which the
+// environment can ask for. Returns how many it may plan for.
+int settle_thread_count() {
+  omp_set_dynamic(0);
+  const bool may_fork = omp_get_active_level() < omp_get_max_active_levels();
+  const int threads = std::min(omp_get_max_threads(), may_fork ? omp_get_thread_limit() : 1);
+  omp_set_num_threads(threads);
+  return threads;
+}
+
 struct Kernel {
   explicit Kernel(const dnnl::matmul::primitive_desc& description)
       : product(description),
@@ -54,6 +65,7 @@ struct Int8Product::State {
 };
 
 Int8Product::Int8Product(const int8_t* weights, int64_t outputs, int64_t inputs) {
+  settle_thread_count();
   dnnl::memory plain({{inputs, outputs}, Type::s8, Layout::ba}, engine(),
                      const_cast<int8_t*>(weights));
   const auto layout = describe(kMaxRows, {{inputs, outputs}, Type::s8, Layout::any}).weights_desc();
@@ -80,7 +92,7 @@ void Int8Product::multiply(const uint8_t* levels, int64_t rows, void* sums) cons
   thread_local std::map<std::array<int64_t, 4>, Kernel> kernels;
   thread_local std::vector<std::byte> scratch;
   thread_local dnnl::stream stream(engine());
-  const std::array<int64_t, 4> key{rows, state_->inputs, state_->outputs, omp_get_max_threads()};
+  const std::array<int64_t, 4> key{rows, state_->inputs, state_->outputs, settle_thread_count()};
   auto found = kernels.find(key);
   if (found == kernels.end()) {
     found = kernels.emplace(key, describe(rows, state_->weights.get_desc())).first;

@@ -79,8 +79,11 @@ void Service::send(Batcher::Lane& stream, v1::LocateRequest request, Reply reply
   if (!request.feed().empty()) setting.feed = feeds_.open(request.feed());
   stream.submit({std::move(request), current,
                  [current, setting = std::move(setting), reply = std::move(reply)](
-                     const v1::LocateRequest& done, std::vector<SharedReading> readings) {
-                   reply(current->respond(done, setting, std::move(readings)));
+                     const v1::LocateRequest& done, std::vector<SharedReading> readings) mutable {
+                   v1::LocateResponse response =
+                       current->respond(done, setting, std::move(readings));
+                   setting.feed.reset();  // A feed that is held does not expire.
+                   reply(std::move(response));
                  }});
 }
 

@@ -1,5 +1,12 @@
 #include "support/fixtures.h"
 
+#include <absl/synchronization/mutex.h>
+
+#ifdef ABSL_HAVE_THREAD_SANITIZER
+// Under TSan the header calls this, which a library built without it lacks.
+void absl::Mutex::Dtor() {}
+#endif
+
 namespace zouave::testing {
 
 std::filesystem::path project_file(const std::string& name) {
