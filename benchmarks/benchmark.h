@@ -33,7 +33,7 @@ double seconds_for(const auto& action) {
 void measure_encoder(const Workload& workload);
 void measure_interfaces(const Workload& workload);
 void measure_latency(const Workload& workload);
-void measure_overload(const Workload& workload);
+void measure_overload(const Workload& workload, size_t posts_per_call);
 void measure_peers(const Workload& workload);
 void measure_large_gazetteer(const Workload& workload);
 void measure_import(const Workload& workload);

@@ -8,24 +8,25 @@
 
 int main(int argc, char** argv) try {
   using namespace zouave::benchmark;
-  const std::map<std::string, void (*)(const Workload&)> parts{{"encoder", measure_encoder},
-                                                               {"interfaces", measure_interfaces},
-                                                               {"latency", measure_latency},
-                                                               {"overload", measure_overload},
-                                                               {"service",
-                                                                [](const Workload& workload) {
-                                                                  measure_interfaces(workload);
-                                                                  measure_latency(workload);
-                                                                }},
-                                                               {"peers", measure_peers},
-                                                               {"scale", measure_large_gazetteer},
-                                                               {"import", measure_import}};
+  const std::map<std::string, void (*)(const Workload&)> parts{
+      {"encoder", measure_encoder},
+      {"interfaces", measure_interfaces},
+      {"latency", measure_latency},
+      {"overload", [](const Workload& workload) { measure_overload(workload, 64); }},
+      {"overload-small", [](const Workload& workload) { measure_overload(workload, 16); }},
+      {"service",
+       [](const Workload& workload) {
+         measure_interfaces(workload);
+         measure_latency(workload);
+       }},
+      {"peers", measure_peers},
+      {"scale", measure_large_gazetteer},
+      {"import", measure_import}};
   const std::vector<std::string> chosen(argv + std::min(argc, 3), argv + argc);
   if (argc < 3 ||
       !std::ranges::all_of(chosen, [&](const std::string& name) { return parts.contains(name); }))
     throw zouave::Error(
-        "usage: scripts/benchmark POSTS GAZETTEER "
-        "[encoder|service|interfaces|latency|overload|peers|scale|import]...");
+        "usage: scripts/benchmark POSTS GAZETTEER [PART]...; docs/performance.md names the parts");
   zouave::keep_freed_memory();
   Workload workload{.file = argv[1], .gazetteer = argv[2]};
   zouave::io::PostReader reader(workload.file);

@@ -6,19 +6,19 @@
 
 namespace zouave::benchmark {
 
-void measure_overload(const Workload& workload) {
+void measure_overload(const Workload& workload, size_t posts_per_call) {
   constexpr size_t kMinutes = 5;
-  constexpr size_t kPostsPerCall = 16;
+
   constexpr double kOverload = 10;
   const Posts posts = workload.posts;
   const testing::RunningServer server(workload.flags());
   call_all(server, posts.first(1000), 100);
   const double before = unary_rate(server, posts, posts.size());
-  const double calls_per_s = kOverload * before / kPostsPerCall;
+  const double calls_per_s = kOverload * before / static_cast<double>(posts_per_call);
   auto calls = std::async(std::launch::async, [&] {
     return call_at_random(server, posts,
                           {calls_per_s, static_cast<size_t>(calls_per_s * 60 * kMinutes),
-                           kPostsPerCall, std::chrono::seconds(5)});
+                           posts_per_call, std::chrono::seconds(5)});
   });
   std::vector<double> memory_mb;
   for (size_t minute = 0; minute < kMinutes; ++minute) {
@@ -35,7 +35,7 @@ void measure_overload(const Workload& workload) {
       return outcome.code == grpc::OK &&
              static_cast<size_t>(outcome.due_s + outcome.latency_s) / 60 == minute;
     });
-    const double rate = static_cast<double>(answered * kPostsPerCall) / 60;
+    const double rate = static_cast<double>(answered * posts_per_call) / 60;
     std::cout << std::format(
         "| answered in time, minute {} | {:.0f} posts/s in {:.0f} MB | {:.2f} |\n", minute + 1,
         rate, memory_mb[minute], rate / peak);

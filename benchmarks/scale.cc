@@ -2,10 +2,12 @@
 // real embedding of its name, moved by the difference between two real namesakes.
 #include <ATen/ATen.h>
 
+#include <csignal>
 #include <fstream>
 #include <iostream>
 
 #include "client.h"
+#include "turns.h"
 #include "zouave/base/environment.h"
 #include "zouave/base/error.h"
 #include "zouave/base/parallel.h"
@@ -155,20 +157,26 @@ void measure_large_gazetteer(const Workload& workload) {
         "| share of the exact top 10 found | {:.3f} | |\n",
         recall_at_10(index, vectors, mention_vectors(bundle, catalog, workload.posts)));
   }
-  const double usual =
-      unary_rate(testing::RunningServer(workload.flags()), workload.posts, workload.posts.size());
-  std::unique_ptr<testing::RunningServer> server;
-  const double start_s = seconds_for([&] {
-    server = std::make_unique<testing::RunningServer>(testing::Arguments{
-        "--gazetteer", file, "--cache", folder / "cache", "--repeat-cache", "0"});
-  });
-  const double rate = unary_rate(*server, workload.posts, workload.posts.size());
+  const Stopwatch starting;
+  const testing::RunningServer large(
+      {"--gazetteer", file, "--cache", folder / "cache", "--repeat-cache", "0"});
+  const double start_s = starting.seconds();
+  const testing::RunningServer usual(workload.flags());
+  std::vector<Contestant> contestants;
+  for (const testing::RunningServer* server : {&large, &usual}) {
+    server->process.signal(SIGSTOP);
+    contestants.push_back({"", server->process.id(), std::async(std::launch::async, [&, server] {
+                             call_all(*server, workload.posts, workload.posts.size());
+                           })});
+  }
+  take_turns(contestants);
   std::cout << std::format("| start with a cached index | {:.2f} s | |\n", start_s)
             << std::format(
                    "| `Locate` | {:.0f} posts/s | {:.2f} of that with the real places alone |\n",
-                   rate, rate / usual)
+                   static_cast<double>(workload.posts.size()) / contestants[0].seconds,
+                   contestants[1].seconds / contestants[0].seconds)
             << std::format("| the server's peak memory | {:.0f} MB | |\n",
-                           server->process.memory_mb("VmHWM"));
+                           large.process.memory_mb("VmHWM"));
 }
 
 }  // namespace zouave::benchmark

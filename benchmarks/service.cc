@@ -4,43 +4,15 @@
 #include <future>
 #include <iostream>
 
-
 #include "client.h"
+#include "turns.h"
 #include "zouave/base/error.h"
 
 namespace zouave::benchmark {
 namespace {
 
-using namespace std::chrono_literals;
 using testing::Process;
 using testing::RunningServer;
-
-struct Contestant {
-  std::string name;
-  pid_t process;
-  std::future<void> work;
-  double seconds = 0;
-};
-
-// Each process runs alone for a moment, then is stopped for the next, so that a machine whose speed
-// drifts slows all alike.
-void take_turns(std::vector<Contestant>& contestants) {
-  for (bool is_running = true; std::exchange(is_running, false);) {
-    for (Contestant& contestant : contestants) {
-      if (!contestant.work.valid()) continue;
-      kill(contestant.process, SIGCONT);
-      const Stopwatch turn;
-      const bool is_done = contestant.work.wait_for(400ms) == std::future_status::ready;
-      contestant.seconds += turn.seconds();
-      if (is_done) {
-        contestant.work.get();
-      } else {
-        kill(contestant.process, SIGSTOP);
-        is_running = true;
-      }
-    }
-  }
-}
 
 std::vector<double> sorted_latencies_ms(const std::vector<CallOutcome>& outcomes) {
   std::vector<double> latencies;
@@ -98,8 +70,9 @@ void measure_latency(const Workload& workload) {
   const double start_s = starting.seconds();
   call_all(server, posts.first(1000), 100);
   const double capacity = unary_rate(server, posts, posts.size());
-  const auto busy = sorted_latencies_ms(call_at_random(server, posts, {0.7 * capacity, posts.size()}));
-const auto idle = sorted_latencies_ms(call_at_random(server, posts, {20, 400}));
+  const auto busy =
+      sorted_latencies_ms(call_at_random(server, posts, {0.7 * capacity, posts.size()}));
+  const auto idle = sorted_latencies_ms(call_at_random(server, posts, {20, 400}));
   std::cout << std::format("| one post on an idle server, median | {:.1f} ms | |\n",
                            idle[idle.size() / 2])
             << std::format("| one post at 70% of {:.0f} posts/s, median | {:.1f} ms | |\n",

@@ -13,6 +13,10 @@ ZOUAVE_FOR_EACH_CPU void squared_distances(const std::vector<int16_t>& query, co
                                            size_t count, int32_t* out) {
   const size_t width = query.size();
   for (size_t code = 0; code < count; ++code, codes += width) {
+    // A large index comes from memory, and the CPU does not look ahead past a page.
+    constexpr size_t kAheadBytes = 2048;
+    __builtin_prefetch(codes + kAheadBytes);
+    __builtin_prefetch(codes + kAheadBytes + 64);
     int32_t sum = 0;
     for (size_t i = 0; i < width; ++i) {
       const auto gap = static_cast<int16_t>(query[i] - codes[i]);
