@@ -36,7 +36,8 @@ class Body final : public spdlog::custom_flag_formatter {
       for (const auto& [name, value] : spdlog::mdc::get_context()) line[name] = value;
       text = json_line(line);
     } else {
-      for (const auto& [name, value] : spdlog::mdc::get_context()) text += std::format(" {}={}", name, value);
+      for (const auto& [name, value] : spdlog::mdc::get_context())
+        text += std::format(" {}={}", name, value);
     }
     out.append(text);
   }

@@ -36,16 +36,16 @@ class LocateCall final : public grpc::ServerUnaryReactor {
     if (!status.ok() && !is_ended_->exchange(true)) end(status);
   }
 
- void OnCancel() override {
-  if (!is_ended_->exchange(true)) end(Status::CANCELLED);
-}
-void OnDone() override { delete this; }
+  void OnCancel() override {
+    if (!is_ended_->exchange(true)) end(Status::CANCELLED);
+  }
+  void OnDone() override { delete this; }
 
-private:
-void end(const Status& status) {
-  record_.end(status);
-  Finish(status);
-}
+ private:
+  void end(const Status& status) {
+    record_.end(status);
+    Finish(status);
+  }
 
   CallRecord record_;
   std::shared_ptr<std::atomic<bool>> is_ended_ = std::make_shared<std::atomic<bool>>(false);

@@ -26,13 +26,13 @@ class GrpcStream final : public grpc::ServerBidiReactor<v1::LocateRequest, v1::L
   /// How long it has had nothing to answer.
   [[nodiscard]] double idle_seconds() const;
 
- void OnReadDone(bool ok) override;
-void OnWriteDone(bool ok) override;
-void OnCancel() override;
-void OnDone() override;
+  void OnReadDone(bool ok) override;
+  void OnWriteDone(bool ok) override;
+  void OnCancel() override;
+  void OnDone() override;
 
-private:
-void abandon();
+ private:
+  void abandon();
   /// Applies a change of state, then starts whatever may start.
   void advance(const std::function<void()>& change);
 
