@@ -26,10 +26,12 @@ gtest_discover_tests(zouave_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 add_test(NAME Int8.OnAvx2 COMMAND zouave_tests --gtest_filter=Int8.*)
 set_tests_properties(Int8.OnAvx2 PROPERTIES ENVIRONMENT ONEDNN_MAX_CPU_ISA=AVX2)
 
-add_executable(zouave_fuzzer fuzz/fuzzer.cc)
-target_compile_definitions(zouave_fuzzer PRIVATE ZOUAVE_MODEL="${ZOUAVE_MODEL}")
+add_executable(zouave_fuzzer fuzz/fuzzer.cc support/mock_http.cc)
+target_compile_definitions(zouave_fuzzer PRIVATE ZOUAVE_MODEL="${ZOUAVE_MODEL}"
+  ZOUAVE_TINY_MODEL="${CMAKE_CURRENT_SOURCE_DIR}/fixtures/tiny-camembert")
 target_link_options(zouave_fuzzer PRIVATE -fsanitize=fuzzer)
-target_link_libraries(zouave_fuzzer PRIVATE zouave_warnings zouave_process zouave_ingest zouave_io zouave_train)
+target_link_libraries(zouave_fuzzer PRIVATE zouave_warnings zouave_process zouave_ingest zouave_io zouave_train
+  httplib::httplib)
 
 file(GLOB benchmark_sources CONFIGURE_DEPENDS ../benchmarks/*.cc)
 add_executable(zouave_benchmark ${benchmark_sources})

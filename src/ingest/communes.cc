@@ -4,10 +4,14 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "zouave/records/json_reader.h"
 #include "zouave/text/words.h"
 
 namespace zouave::ingest {
 namespace {
+
+using records::number_at;
+using records::text_at;
 
 using Places = std::vector<const kb::Place*>;
 using Groups = std::unordered_map<std::string, Places>;
@@ -39,21 +43,21 @@ Groups towns_by_name(const std::vector<Town>& towns) {
 }
 
 Commune read_commune(simdjson::dom::element entry, Groups& towns) {
-  const std::string code = text_of(entry, "code");
-  const std::string department = text_of(entry, "departement");
-  const std::string seat = text_of(entry, "chefLieu");
-  const bool is_current = text_of(entry, "type") == "commune-actuelle";
+  const std::string code = text_at(entry, "code");
+  const std::string department = text_at(entry, "departement");
+  const std::string seat = text_at(entry, "chefLieu");
+  const bool is_current = text_at(entry, "type") == "commune-actuelle";
   Commune commune{
       .place = {.id = "insee:" + code + (is_current ? "" : "D"),  // A seat keeps its old code.
-                .name = text_of(entry, "nom"),
+                .name = text_at(entry, "nom"),
                 .kind = is_current ? "commune" : "former_commune",
-                .population = number_of(entry, "population"),
+                .population = number_at(entry, "population").value_or(0),
                 .parent_id = is_current ? "insee:D" + department : "insee:" + seat,
                 .country = "FR",
                 .department = department,
                 .insee = code},
-      .district = "district " + department + text_of(entry, "arrondissement")};
-  commune.namesakes = towns[(department.size() == 3 ? department : text_of(entry, "region")) +
+      .district = "district " + department + text_at(entry, "arrondissement")};
+  commune.namesakes = towns[(department.size() == 3 ? department : text_at(entry, "region")) +
                             text::name_key(commune.place.name)];
   commune.groups.push_back("seat " + (is_current ? code : seat));
   if (std::string_view postcode; entry["codesPostaux"].at(0).get(postcode) == simdjson::SUCCESS) {
@@ -122,7 +126,7 @@ std::vector<kb::Place> located_communes(const std::string& communes_json,
   std::vector<Commune> communes;
   simdjson::dom::parser parser;
   for (const simdjson::dom::element entry : parser.parse(communes_json)) {
-    if (text_of(entry, "type") != "arrondissement-municipal")
+    if (text_at(entry, "type") != "arrondissement-municipal")
       communes.push_back(read_commune(entry, by_name));
   }
   locate_by_name(communes);

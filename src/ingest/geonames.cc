@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <format>
 
+#include "zouave/records/json_reader.h"
 #include "zouave/text/unicode.h"
 
 namespace zouave::ingest {
 namespace {
+
+using records::number_at;
+using records::text_at;
 
 // GeoNames' other names carry no language. This keeps those that a French post could use, and
 // drops airport codes and transliterations.
@@ -24,16 +28,16 @@ std::vector<Town> read_towns(const std::string& json) {
   std::vector<Town> towns;
   for (const auto [id, town] : simdjson::dom::object(parser.parse(json))) {
     kb::Place place{.id = std::format("geonames:{}", id),
-                    .name = text_of(town, "name"),
+                    .name = text_at(town, "name"),
                     .kind = "city",
-                    .latitude = number_of(town, "latitude"),
-                    .longitude = number_of(town, "longitude"),
-                    .population = number_of(town, "population"),
-                    .country = text_of(town, "countrycode")};
+                    .latitude = number_at(town, "latitude").value_or(0),
+                    .longitude = number_at(town, "longitude").value_or(0),
+                    .population = number_at(town, "population").value_or(0),
+                    .country = text_at(town, "countrycode")};
     for (const std::string_view name : town["alternatenames"]) {
       if (name != place.name && could_be_french(name)) place.aliases.emplace_back(name);
     }
-    towns.push_back({std::move(place), text_of(town, "admin1code")});
+    towns.push_back({std::move(place), text_at(town, "admin1code")});
   }
   return towns;
 }

@@ -1,5 +1,7 @@
 #include "item_store.h"
 
+#include <cmath>
+
 #include <spdlog/spdlog.h>
 
 #include <nlohmann/json.hpp>
@@ -21,6 +23,12 @@ const std::vector<std::vector<std::string>>& class_rows() {
 }
 
 }  // namespace
+
+std::vector<double> point_at(double latitude, double longitude) {
+  if (std::abs(latitude) <= 90 && std::isfinite(longitude))
+    return {latitude, std::remainder(longitude, 360)};
+  return {};
+}
 
 ItemStore::ItemStore(std::filesystem::path file, const std::string& settings)
     : file_(std::move(file)), database_(file_) {

@@ -25,6 +25,9 @@ struct Item {
   bool is_dissolved = false;
 };
 
+/// For `Item::point`: nothing unless it is on the globe. Some editors count longitudes to 360.
+std::vector<double> point_at(double latitude, double longitude);
+
 /// A row of `resources/wikidata_types.tsv`.
 struct ItemClass {
   std::string kind;   ///< "-" if it is not a place.

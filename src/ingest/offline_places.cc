@@ -6,9 +6,13 @@
 
 #include "communes.h"
 #include "descriptions.h"
+#include "zouave/records/json_reader.h"
 
 namespace zouave::ingest {
 namespace {
+
+using records::number_at;
+using records::text_at;
 
 // Whether a foreign town is large or near enough to come up in French posts.
 bool is_notable(const kb::Place& town) {
@@ -24,7 +28,7 @@ class Builder {
       : sources_(sources), towns_(read_towns(sources.towns)) {
     for (const simdjson::dom::element feature : parser_.parse(sources.borders)["features"]) {
       const simdjson::dom::element properties = feature["properties"];
-      wikidata_ids_[text_of(properties, "iso1A2")] = text_of(properties, "wikidata");
+      wikidata_ids_[text_at(properties, "iso1A2")] = text_at(properties, "wikidata");
     }
   }
 
@@ -64,20 +68,21 @@ class Builder {
     for (const auto [key, country] : simdjson::dom::object(parser_.parse(sources_.countries))) {
       const std::string code(key);
       if (overseas_departments().contains(code)) continue;
-      country_ids_[code] = wikidata_ids_[code].empty()
-                               ? std::format("geonames:{:.0f}", number_of(country, "geonameid"))
-                               : wikidata_ids_[code];
+      country_ids_[code] =
+          wikidata_ids_[code].empty()
+              ? std::format("geonames:{:.0f}", number_at(country, "geonameid").value_or(0))
+              : wikidata_ids_[code];
       add_area({.id = country_ids_[code],
                 .name = french_country_name(code),
-                .aliases = {text_of(country, "name")},
+                .aliases = {text_at(country, "name")},
                 .kind = "country",
-                .population = number_of(country, "population"),
+                .population = number_at(country, "population").value_or(0),
                 .country = code},
                code);
     }
     for (const auto [code, state] : simdjson::dom::object(parser_.parse(sources_.us_states))) {
-      add_area({.id = std::format("geonames:{:.0f}", number_of(state, "geonameid")),
-                .name = text_of(state, "name"),
+      add_area({.id = std::format("geonames:{:.0f}", number_at(state, "geonameid").value_or(0)),
+                .name = text_at(state, "name"),
                 .kind = "subdivision",
                 .parent_id = country_ids_["US"],
                 .country = "US"},
@@ -99,18 +104,18 @@ class Builder {
   void add_france() {
     for (kb::Place& commune : located_communes(sources_.communes, towns_)) add(std::move(commune));
     for (const simdjson::dom::element entry : parser_.parse(sources_.departments)) {
-      const std::string code = text_of(entry, "code");
+      const std::string code = text_at(entry, "code");
       const std::string id = "insee:D" + code;
       // Overseas, the region is the same place as the department.
       const std::string parent =
-          code.size() == 3 ? country_ids_["FR"] : "insee:R" + text_of(entry, "region");
+          code.size() == 3 ? country_ids_["FR"] : "insee:R" + text_at(entry, "region");
       if (code == "75") {  // Paris is listed as a commune.
         for (kb::Place& place : places_)
           place.parent_id = place.parent_id == id ? parent : place.parent_id;
         continue;
       }
       add_area({.id = id,
-                .name = text_of(entry, "nom"),
+                .name = text_at(entry, "nom"),
                 .kind = "department",
                 .parent_id = parent,
                 .country = "FR",
@@ -118,9 +123,9 @@ class Builder {
                id);
     }
     for (const simdjson::dom::element entry : parser_.parse(sources_.regions)) {
-      const std::string id = "insee:R" + text_of(entry, "code");
+      const std::string id = "insee:R" + text_at(entry, "code");
       add_area({.id = id,
-                .name = text_of(entry, "nom"),
+                .name = text_at(entry, "nom"),
                 .kind = "region",
                 .parent_id = country_ids_["FR"],
                 .country = "FR"},

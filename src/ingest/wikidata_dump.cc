@@ -40,9 +40,8 @@ std::vector<double> point_of(element entity) {
   for (const element value : values_of(entity, "P625")) {
     const auto latitude = number_at(value, "latitude");
     const auto longitude = number_at(value, "longitude");
-    if (latitude && longitude && std::abs(*latitude) <= 90 &&
-        text_at(value, "globe").ends_with("/Q2"))
-      return {*latitude, std::remainder(*longitude, 360)};
+    if (!latitude || !longitude || !text_at(value, "globe").ends_with("/Q2")) continue;
+    if (auto point = point_at(*latitude, *longitude); !point.empty()) return point;
   }
   return {};
 }

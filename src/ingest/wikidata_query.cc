@@ -36,8 +36,8 @@ Item item_of(simdjson::dom::element row, const std::string& kind) {
             .code = text("code")};
   double longitude = 0;
   double latitude = 0;
-  if (RE2::FullMatch(text("point"), kPoint, &longitude, &latitude) && std::abs(latitude) <= 90)
-    item.point = {latitude, std::remainder(longitude, 360)};
+  if (RE2::FullMatch(text("point"), kPoint, &longitude, &latitude))
+    item.point = point_at(latitude, longitude);
   for (const std::string& parent : split(text("parents"), '|'))
     item.parents.push_back(id_of(parent));
   return item;

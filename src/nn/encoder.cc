@@ -24,9 +24,11 @@ Encoder::Encoder(const Weights& weights, const Config& config, const Runtime& ru
   positions_ = floats("positions.weight");
   hints_ = floats("hints.weight");
   input_norm_ = norm("input_norm");
-  if (config.heads <= 0 || positions_.size(1) % (16 * config.heads) != 0) {
+  const int64_t width = positions_.size(1);
+  if (config.heads <= 0 || config.heads > width || width % (16 * config.heads) != 0)
     throw Error("the width of an attention head must be a multiple of 16");
-  }
+  if (config.layers < 1 || weights.contains(std::format("layers.{}.qkv.weight", config.layers)))
+    throw Error("the model is said to have {} layers, and its weights have more", config.layers);
   for (int64_t index = 0; index < config.layers; ++index) {
     const std::string prefix = std::format("layers.{}.", index);
     layers_.push_back(

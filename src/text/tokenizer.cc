@@ -34,6 +34,10 @@ Tokenizer::Tokenizer(std::string_view model, Vocabulary vocabulary)
   if (const auto status = processor_->LoadFromSerializedProto(model); !status.ok()) {
     throw Error("not a sentencepiece model: {}", status.ToString());
   }
+  const auto [least, most] =
+      std::minmax({vocabulary.piece_offset, vocabulary.unknown, vocabulary.begin, vocabulary.end});
+  if (least < 0 || most >= processor_->GetPieceSize())
+    throw Error("the model's special tokens are not among its pieces");
 }
 
 Tokenizer::~Tokenizer() = default;

@@ -35,10 +35,11 @@ BaseModel BaseModel::load(const std::string& source, const std::filesystem::path
     return path;
   };
   const auto config = parse_json(read_file(file("config.json")));
+  const text::Vocabulary vocabulary = vocabulary_of(config.value("model_type", "unknown"));
   const MappedFile checkpoint(file("model.safetensors"));
   return {.name = source,
           .config = {layers, config.at("num_attention_heads"), config.at("layer_norm_eps")},
-          .vocabulary = vocabulary_of(config.at("model_type")),
+          .vocabulary = vocabulary,
           .tokenizer = read_file(file("sentencepiece.bpe.model")),
           .weights = nn::import_roberta(nn::view_safetensors(checkpoint.bytes()), layers,
                                         link::hint::kCount)};

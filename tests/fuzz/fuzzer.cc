@@ -5,6 +5,7 @@
 #include <fstream>
 #include <map>
 
+#include "support/mock_http.h"
 #include "support/process.h"
 #include "zouave/base/environment.h"
 #include "zouave/base/error.h"
@@ -16,8 +17,9 @@
 #include "zouave/io/times.h"
 #include "zouave/kb/catalog.h"
 #include "zouave/kb/place_files.h"
-#include "zouave/nn/weights.h"
+#include "zouave/nn/encoder.h"
 #include "zouave/text/tokenizer.h"
+#include "zouave/train/base_model.h"
 #include "zouave/train/corpus.h"
 
 namespace zouave::testing {
@@ -89,32 +91,65 @@ void import(ingest::ImportOptions options) {
   }
 }
 
-void read_tagged_tokens(std::string_view bytes) {
-  import({bytes.starts_with("TOKEN") ? CorpusFormat::kHipe : CorpusFormat::kConll,
-          {saved("tokens", bytes)}});
+void read_conll(std::string_view bytes) {
+  import({CorpusFormat::kConll, {saved("corpus", bytes)}});
 }
 
-void read_spans(std::string_view bytes) {
-  // A form feed parts a brat text from its annotations.
-  if (const size_t cut = bytes.find('\f'); cut != std::string_view::npos) {
-    saved("brat/a.txt", bytes.substr(0, cut));
-    import({CorpusFormat::kBrat, {saved("brat/a.ann", bytes.substr(cut + 1))}});
-    return;
-  }
-  const fs::path file = saved("spans", bytes);
-  allowing_errors([&] { train::read_labelled_posts({file}); });
-  import({CorpusFormat::kLabelStudio, {file}});
+void read_hipe(std::string_view bytes) { import({CorpusFormat::kHipe, {saved("corpus", bytes)}}); }
+
+void read_label_studio(std::string_view bytes) {
+  import({CorpusFormat::kLabelStudio, {saved("corpus", bytes)}});
 }
 
-void read_dumps(std::string_view bytes) {
+// A form feed parts the text from its annotations.
+void read_brat(std::string_view bytes) {
+  const size_t cut = std::min(bytes.find('\f'), bytes.size());
+  saved("brat/a.txt", bytes.substr(0, cut));
+  import(
+      {CorpusFormat::kBrat, {saved("brat/a.ann", bytes.substr(std::min(cut + 1, bytes.size())))}});
+}
+
+void read_labelled(std::string_view bytes) { train::read_labelled_posts({saved("posts", bytes)}); }
+
+void build(ingest::BuildOptions options) {
+  options.output = scratch("gazetteer");
+  fs::remove(scratch("gazetteer.work"));
+  ingest::build_gazetteer(options);
+  kb::read_places({&options.output, 1});
+}
+
+void read_wikidata(std::string_view bytes) { build({.wikidata_dump = saved("dump", bytes)}); }
+
+// A dump's reader passes over the lines of the other, so one file holds the pages and their items.
+void read_wikipedia(std::string_view bytes) {
   const fs::path dump = saved("dump", bytes);
-  fs::remove_all(scratch("gazetteer.work"));
+  allowing_errors([&] { build({.wikidata_dump = dump, .wikipedia_dump = dump}); });
   fs::remove_all(scratch("work"));
-  allowing_errors([&] {
-    ingest::build_gazetteer(
-        {.wikidata_dump = dump, .wikipedia_dump = dump, .output = scratch("gazetteer")});
-  });
   import({CorpusFormat::kWikipedia, {dump}, dump});
+}
+
+void read_query_reply(std::string_view bytes) {
+  static const fs::path kReply = scratch("reply");
+  static const MockHttp kService([](const httplib::Request&, httplib::Response& response) {
+    response.set_content(read_file(kReply), "application/sparql-results+json");
+  });
+  saved("reply", bytes);
+  build({.service = {.url = kService.url(), .wait = [](auto) { throw Error("it is cut short"); }},
+         .countries = {"BE"},
+         .kinds = {"country"}});
+}
+
+void read_manifest(std::string_view bytes) {
+  static const auto kModel = train::BaseModel::load(ZOUAVE_TINY_MODEL, {}, 2);
+  saved("model/sentencepiece.model", kModel.tokenizer);
+  saved("model/encoder.safetensors", "");
+  const auto bundle = link::Bundle::load(saved("model/manifest.json", bytes).parent_path());
+  const text::Tokenizer tokenizer(kModel.tokenizer, bundle.vocabulary);
+  for (const int32_t id : tokenizer.ids("Crue à Alès ☔"))
+    expect(id >= 0 && id < tokenizer.size(), "a token has a row");
+  const nn::Batch batch{{5, 6}, {0, 0}, {0, 1}, {0, 2}, {0}};
+  expect(nn::Encoder(kModel.weights, bundle.config, {}).forward(batch).size(0) == 1,
+         "a model that loads runs");
 }
 
 void read_weights(std::string_view bytes) { nn::read_safetensors(bytes); }
@@ -125,8 +160,18 @@ void read_weights(std::string_view bytes) { nn::read_safetensors(bytes); }
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   using namespace zouave::testing;
   static const auto kRead = std::map<std::string, void (*)(std::string_view)>{
-      {"posts", read_posts},          {"text", read_text},   {"places", read_places},
-      {"tokens", read_tagged_tokens}, {"spans", read_spans}, {"dumps", read_dumps},
+      {"posts", read_posts},
+      {"text", read_text},
+      {"places", read_places},
+      {"conll", read_conll},
+      {"hipe", read_hipe},
+      {"label-studio", read_label_studio},
+      {"brat", read_brat},
+      {"labelled", read_labelled},
+      {"wikidata", read_wikidata},
+      {"wikipedia", read_wikipedia},
+      {"query-reply", read_query_reply},
+      {"manifest", read_manifest},
       {"weights", read_weights}}.at(zouave::environment_value("ZOUAVE_READER").value_or("posts"));
   spdlog::set_level(spdlog::level::off);
   allowing_errors([&] { kRead({data, size}); });
