@@ -46,6 +46,12 @@ void stream_all(const RunningServer& server, Posts posts, size_t posts_per_messa
   if (!stream->Finish().ok() || answered != posts.size()) throw Error("the stream failed");
 }
 
+size_t text_bytes(Posts posts) {
+  size_t bytes = 0;
+  for (const std::string& post : posts) bytes += post.size();
+  return bytes;
+}
+
 std::vector<CallOutcome> call_at_random(const RunningServer& server, Posts posts,
                                         const Arrivals& arrivals) {
   struct Call {
@@ -61,13 +67,13 @@ std::vector<CallOutcome> call_at_random(const RunningServer& server, Posts posts
   double due_s = 0;
   for (size_t i = 0; i < outcomes.size(); ++i, due_s += gap_s(random)) {
     const size_t first = i % (posts.size() / arrivals.posts_per_call) * arrivals.posts_per_call;
-    const auto call =
-        std::make_shared<Call>(request_for(posts.subspan(first, arrivals.posts_per_call)));
+    const Posts own = posts.subspan(first, arrivals.posts_per_call);
+    const auto call = std::make_shared<Call>(request_for(own));
     std::this_thread::sleep_for(std::chrono::duration<double>(due_s - stopwatch.seconds()));
     call->context.set_deadline(std::chrono::system_clock::now() + arrivals.deadline);
     server.stub->async()->Locate(&call->context, &call->request, &call->response,
-                                 [&, call, i, due_s](const grpc::Status& status) {
-                                   outcomes[i] = {status.error_code(), due_s,
+                                 [&, call, own, i, due_s](const grpc::Status& status) {
+                                   outcomes[i] = {status.error_code(), text_bytes(own), due_s,
                                                   stopwatch.seconds() - due_s};
                                    unanswered.count_down();
                                  });

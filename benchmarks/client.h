@@ -15,6 +15,8 @@ double unary_rate(const testing::RunningServer& server, Posts posts, size_t post
 /// Sends every post through one `LocateStream`. Throws Error if it fails.
 void stream_all(const testing::RunningServer& server, Posts posts, size_t posts_per_message);
 
+size_t text_bytes(Posts posts);
+
 struct Arrivals {
   double calls_per_s = 0;
   size_t calls = 0;
@@ -24,6 +26,7 @@ struct Arrivals {
 
 struct CallOutcome {
   grpc::StatusCode code = grpc::UNKNOWN;
+  size_t text_bytes = 0;
   double due_s = 0;      ///< From the first call.
   double latency_s = 0;  ///< From when it was due, so that a late caller hides no delay.
 };

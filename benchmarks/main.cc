@@ -14,6 +14,7 @@ int main(int argc, char** argv) try {
       {"latency", measure_latency},
       {"overload", [](const Workload& workload) { measure_overload(workload, 64); }},
       {"overload-small", [](const Workload& workload) { measure_overload(workload, 16); }},
+      {"overload-single", [](const Workload& workload) { measure_overload(workload, 1); }},
       {"service",
        [](const Workload& workload) {
          measure_interfaces(workload);

@@ -1,19 +1,54 @@
+#include <sched.h>
+
 #include <algorithm>
 #include <future>
 #include <iostream>
 
 #include "client.h"
+#include "zouave/base/error.h"
 
 namespace zouave::benchmark {
+namespace {
+
+void move_threads(pid_t process, const cpu_set_t& cores) {
+  for (const auto& thread :
+       std::filesystem::directory_iterator(std::format("/proc/{}/task", process)))
+    sched_setaffinity(std::stoi(thread.path().filename()), sizeof cores, &cores);
+}
+
+// Real callers are on other machines, so the client gets one core and the server all the others.
+struct Cores {
+  Cores() {
+    sched_getaffinity(0, sizeof all, &all);
+    if (CPU_COUNT(&all) < 2) throw Error("an overload needs two cores");
+    int first = 0;
+    while (CPU_ISSET(first, &all) == 0) ++first;
+    CPU_SET(first, &client);
+    CPU_XOR(&server, &all, &client);
+  }
+
+  cpu_set_t all{};
+  cpu_set_t client{};
+  cpu_set_t server{};
+};
+
+}  // namespace
 
 void measure_overload(const Workload& workload, size_t posts_per_call) {
   constexpr size_t kMinutes = 5;
-
   constexpr double kOverload = 10;
+  constexpr size_t kCallers = 16;
   const Posts posts = workload.posts;
+  const Cores cores;
+  move_threads(getpid(), cores.server);
   const testing::RunningServer server(workload.flags());
+  move_threads(getpid(), cores.client);
   call_all(server, posts.first(1000), 100);
-  const double before = unary_rate(server, posts, posts.size());
+  const auto capacity = [&] {
+    return static_cast<double>(posts.size()) /
+           seconds_for([&] { call_all(server, posts, posts_per_call, kCallers); });
+  };
+  const double before = capacity();
   const double calls_per_s = kOverload * before / static_cast<double>(posts_per_call);
   auto calls = std::async(std::launch::async, [&] {
     return call_at_random(server, posts,
@@ -26,16 +61,23 @@ void measure_overload(const Workload& workload, size_t posts_per_call) {
     memory_mb.push_back(server.process.memory_mb("VmRSS"));
   }
   const std::vector<CallOutcome> outcomes = calls.get();
-  const double peak = std::max(before, unary_rate(server, posts, posts.size()));
+  const double after = capacity();
+  const double peak = std::max(before, after);
+  move_threads(getpid(), cores.all);
+  const auto all_bytes = static_cast<double>(text_bytes(posts));
 
-  std::cout << std::format("| capacity, the higher of before and after | {:.0f} posts/s | 1 |\n",
-                           peak);
+  std::cout << std::format(
+      "| capacity, before and after | {:.0f} and {:.0f} posts/s | 1 for the higher |\n", before,
+      after);
   for (size_t minute = 0; minute < kMinutes; ++minute) {
-    const auto answered = std::ranges::count_if(outcomes, [&](const CallOutcome& outcome) {
-      return outcome.code == grpc::OK &&
-             static_cast<size_t>(outcome.due_s + outcome.latency_s) / 60 == minute;
-    });
-    const double rate = static_cast<double>(answered * posts_per_call) / 60;
+    // Short posts are likelier to be accepted, so answers count by their length.
+    double share = 0;
+    for (const CallOutcome& outcome : outcomes) {
+      if (outcome.code == grpc::OK &&
+          static_cast<size_t>(outcome.due_s + outcome.latency_s) / 60 == minute)
+        share += static_cast<double>(outcome.text_bytes) / all_bytes;
+    }
+    const double rate = share * static_cast<double>(posts.size()) / 60;
     std::cout << std::format(
         "| answered in time, minute {} | {:.0f} posts/s in {:.0f} MB | {:.2f} |\n", minute + 1,
         rate, memory_mb[minute], rate / peak);

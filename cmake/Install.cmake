@@ -11,7 +11,10 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/bundled/ DESTINATION share/zouave COMPON
 cmake_path(GET XXHASH_LIBRARY PARENT_PATH toolchain_libraries)
 install(FILES ${toolchain_libraries}/../ssl/cacert.pem DESTINATION share/zouave COMPONENT runtime)
 install(CODE "set(program $<TARGET_FILE:zouave>)\nset(toolchain_libraries ${toolchain_libraries})"
-  SCRIPT ${CMAKE_CURRENT_LIST_DIR}/InstallLibraries.cmake COMPONENT runtime)
+  SCRIPT ${CMAKE_CURRENT_LIST_DIR}/InstallLibraries.cmake
+  SCRIPT ${CMAKE_CURRENT_LIST_DIR}/InstallLicences.cmake COMPONENT runtime)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/packages/ DESTINATION share/doc/zouave/licences COMPONENT runtime
+  FILES_MATCHING PATTERN LICENSE PATTERN dist EXCLUDE PATTERN src EXCLUDE)
 
 get_property(modules GLOBAL PROPERTY ZOUAVE_MODULES)
 install(TARGETS zouave_library zouave_proto ${modules} EXPORT zouave COMPONENT development)

@@ -156,6 +156,11 @@ TEST(Train, LearnsAndResumesToTheSameModelAfterAKill) {
   EXPECT_EQ(read_file(folder / "resumed/model/manifest.json"),
             read_file(folder / "whole/model/manifest.json"));
   EXPECT_THAT(Process(command("resumed", "2")).wait().err, HasSubstr("other data or settings"));
+  std::string corrected = read_file(posts);
+  corrected.replace(corrected.find("RISKNAT"), 7, "DAMAGES");
+  ASSERT_EQ(folder.with("posts", corrected), posts);
+  EXPECT_THAT(Process(command("resumed", "1")).wait().err, HasSubstr("other data or settings"));
+  ASSERT_EQ(folder.with("posts", generated_corpus(600)), posts);
 
   const Outcome figures =
       Process(zouave_command({"eval", posts, "--held-out", "--model", folder / "whole/model"},

@@ -55,6 +55,13 @@ std::shared_ptr<const ArrayFile> ArrayFile::open(const fs::path& path) {
   return opened;
 }
 
+std::shared_ptr<const ArrayFile> ArrayFile::open_any(std::span<const fs::path> paths) {
+  for (const fs::path& path : paths) {
+    if (auto file = open(path)) return file;
+  }
+  return nullptr;
+}
+
 std::shared_ptr<const ArrayFile> ArrayFile::create(const fs::path& path, const ByteArrays& arrays) {
   Hash hash;
   for_each_part(arrays, [&](std::span<const std::byte> part) { hash.add(part); });

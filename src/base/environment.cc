@@ -24,11 +24,9 @@ std::filesystem::path installed_folder() {
          "share" / "zouave";
 }
 
-std::filesystem::path cached_path(const std::filesystem::path& cache,
-                                  const std::filesystem::path& name) {
-  const std::filesystem::path installed = installed_folder() / "cache" / name;
-  std::error_code unreadable;
-  return std::filesystem::exists(installed, unreadable) ? installed : cache / name;
+std::array<std::filesystem::path, 2> cached_paths(const std::filesystem::path& cache,
+                                                  const std::filesystem::path& name) {
+  return {installed_folder() / "cache" / name, cache / name};
 }
 
 }  // namespace zouave

@@ -64,8 +64,7 @@ bool Focus::holds(kb::PlaceIndex place) const {
     return gazetteer_.category(place) >= kb::Category::kRiver &&
            gazetteer_.distance_km(place, department_) <= department.radius_km + entry.radius_km;
   }
-  const double reach_km =
-      gazetteer_.category(place) <= kb::Category::kCity ? 1e-3 : entry.radius_km;
+  const double reach_km = kb::is_town(gazetteer_.category(place)) ? 1e-3 : entry.radius_km;
   if (area_.has_box())
     return kb::distance_km(entry, nearest_in(area_.box(), {entry.latitude, entry.longitude})) <=
            reach_km;

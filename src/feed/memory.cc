@@ -2,13 +2,15 @@
 
 #include <cmath>
 
+#include "zouave/feed/report.h"
+
 namespace zouave::feed {
 
 using kb::Category;
 
 void Memory::follow(const kb::Catalog& catalog) {
-  if (catalog_hash_ == catalog.hash) return;
-  catalog_hash_ = catalog.hash;
+  if (catalog_key_ == key_of(catalog)) return;
+  catalog_key_ = key_of(catalog);
   for (Entry& entry : entries_) entry.place = catalog.gazetteer.find(entry.id);
 }
 
@@ -35,7 +37,7 @@ double Memory::affinity(kb::PlaceIndex place, absl::Time time,
     all += weight;
     const kb::PlaceIndex known = *entry.place;
     const Category category = gazetteer.category(known);
-    if (category >= Category::kDepartment && category <= Category::kSubdivision) {
+    if (kb::is_territory(category)) {
       if (gazetteer.contains(known, place))
         near += weight * (category == Category::kDepartment ? 1 : kWideAreaNearness);
     } else {

@@ -56,8 +56,7 @@ bool is_settled(const link::Reading& reading, size_t index, const kb::Gazetteer&
     const Category category = gazetteer.category(place);
     // France holds nearly all of them.
     if (category == Category::kCountry && gazetteer[place].country == "FR") continue;
-    const bool is_area = category >= Category::kDepartment && category <= Category::kSubdivision;
-    if (is_area && &other == &mention + 1 &&
+    if (kb::is_territory(category) && &other == &mention + 1 &&
         other.tokens.begin - mention.tokens.end <= kAdjacentTokens)
       return true;
     if (gazetteer.contains(place, best) || gazetteer.contains(best, place) ||
@@ -72,9 +71,7 @@ bool is_settled(const link::Reading& reading, size_t index, const kb::Gazetteer&
 void add_namesakes(Mention& mention, const std::vector<kb::NameMatch>& namesakes,
                    const kb::Gazetteer& gazetteer) {
   constexpr float kLeastShare = 0.02F;
-  const auto is_town = [&](PlaceIndex place) {
-    return gazetteer.category(place) <= Category::kCity;
-  };
+  const auto is_town = [&](PlaceIndex place) { return kb::is_town(gazetteer.category(place)); };
   float towns = 0;
   float top_prominence = 0;
   for (const Candidate& candidate : mention.candidates)
@@ -101,7 +98,7 @@ void shift(Mention& mention, const kb::Catalog& catalog, const Affinity& affinit
   add_namesakes(shifted, namesakes_of(mention, catalog), catalog.gazetteer);
   const auto is_rival = [&](const Candidate& c) {
     return c.name && c.name->form <= kb::Form::kHead &&
-           catalog.gazetteer.category(c.place) <= Category::kCity;
+           kb::is_town(catalog.gazetteer.category(c.place));
   };
   std::vector<double> factors;
   for (const Candidate& candidate : shifted.candidates)

@@ -46,7 +46,7 @@ Catalog::Catalog(const std::shared_ptr<const ArrayFile>& file)
 Catalog Catalog::load(std::span<const std::filesystem::path> files,
                       const std::filesystem::path& cache) {
   const std::string name = "catalogs/" + key_for(files);
-  auto file = ArrayFile::open(cached_path(cache, name));
+  auto file = ArrayFile::open_any(cached_paths(cache, name));
   if (!file) {
     PlaceList list = read_places(files);
     const Gazetteer places(std::exchange(list.places, {}));

@@ -42,7 +42,6 @@ Relations relate(kb::PlaceIndex place, kb::PlaceIndex other, const kb::Gazetteer
   const Category category = gazetteer.category(other);
   const bool is_country = category == Category::kCountry;
   const bool is_area = category == Category::kDepartment || category == Category::kRegion;
-  const bool is_town = category <= Category::kCity;
   const std::string_view country = gazetteer[place].country;
   const bool same_country = !country.empty() && country == gazetteer[other].country;
   const bool inside = gazetteer.contains(/*outer=*/other, /*inner=*/place);
@@ -59,7 +58,7 @@ Relations relate(kb::PlaceIndex place, kb::PlaceIndex other, const kb::Gazetteer
   set(kWithin1000Km, std::exp(-km / 1000));
   set(kOutsideItsArea, is_area && !inside);
   set(kOutsideItsCountry, is_country && !same_country);
-  set(kFarFromItsTown, is_town ? 1 - std::exp(-km / 100) : 0);
+  set(kFarFromItsTown, kb::is_town(category) ? 1 - std::exp(-km / 100) : 0);
   return relations;
 }
 
@@ -100,7 +99,7 @@ std::vector<float> detours_of(const Mention& mention, std::span<const Mention> a
   for (const Mention& other : around) {
     if (other.key == mention.key || other.candidates.empty()) continue;
     const Candidate& town = other.candidates[0];
-    if (town.probability < 0.5F || gazetteer.category(town.place) > Category::kCity) continue;
+    if (town.probability < 0.5F || !kb::is_town(gazetteer.category(town.place))) continue;
     std::vector<double> logs;
     double nearest = INFINITY;
     for (const Candidate& candidate : mention.candidates) {

@@ -59,17 +59,16 @@ kb::VectorIndex cached_place_index(const nn::Network& network, const std::string
                                    const PipelineOptions& options) {
   const auto path = place_index_path(encoder_hash, catalog, options);
   const auto name = path.lexically_relative(options.cache);
-  for (const auto& cached : {cached_path(options.cache, name), path}) {
-    if (auto file = ArrayFile::open(cached)) return kb::VectorIndex(std::move(file));
-  }
+  if (auto file = ArrayFile::open_any(cached_paths(options.cache, name)))
+    return kb::VectorIndex(std::move(file));
 
   std::vector<uint64_t> keys(catalog.gazetteer.size());
   for (kb::PlaceIndex place = 0; place < keys.size(); ++place)
     keys[place] = embedding_key(catalog.gazetteer, place);
   std::vector<float> vectors(keys.size() * kEmbeddingWidth);
-  auto earlier = ArrayFile::list(path.parent_path());
-  std::ranges::copy(ArrayFile::list(installed_folder() / "cache" / name.parent_path()),
-                    std::back_inserter(earlier));
+  std::vector<std::filesystem::path> earlier;
+  for (const auto& folder : cached_paths(options.cache, name.parent_path()))
+    std::ranges::copy(ArrayFile::list(folder), std::back_inserter(earlier));
   const std::vector<kb::PlaceIndex> missing = reuse_vectors(earlier, keys, vectors);
   spdlog::info("Embedding {} of {} places; later starts will find them in the cache",
                missing.size(), keys.size());

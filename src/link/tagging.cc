@@ -85,8 +85,7 @@ void complete_names(const text::Passage& passage, std::span<const kb::NameRun> n
       continue;
     // "gymnase Perce-Neige d'Alès" is a place and its town.
     if (is_local && is_continued(tokens) && i + 1 < names.size() &&
-        names[i + 1].category <= kb::Category::kCity &&
-        names[i + 1].words.begin == name.words.end + 1) {
+        kb::is_town(names[i + 1].category) && names[i + 1].words.begin == name.words.end + 1) {
       if (const text::Span town = tokens_of(passage, names[i + 1].words); !is_continued(town)) {
         for (size_t token = tokens.end; token < town.begin; ++token) tags[token] = kOutsideTag;
         set_tags(town, Label::kGeoloc, tags);

@@ -53,7 +53,7 @@ class Settler {
   }
 
   [[nodiscard]] bool is_town(const Mention& mention) const {
-    return mention.place ? gazetteer_.category(*mention.place) <= Category::kCity
+    return mention.place ? kb::is_town(gazetteer_.category(*mention.place))
                          : mention.label == Label::kGeoloc;
   }
 

@@ -1,7 +1,9 @@
 #include "zouave/server/grpc_server.h"
 
+#include <absl/cleanup/cleanup.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/grpcpp.h>
+#include <sched.h>
 
 #include "grpc/health/v1/health.pb.h"
 #include "grpc_call.h"
@@ -171,6 +173,18 @@ std::shared_ptr<grpc::ServerCredentials> credentials_for(const Access& access) {
   return grpc::SslServerCredentials(options);
 }
 
+// Threads that are started while the result lives wait for a busy core rather than take it. gRPC's
+// then handle several calls at each waking, which halves what a flood of refusals costs the
+// workers.
+auto start_threads_as_patient() {
+  const sched_param none{};
+  const bool is_changed =
+      sched_getscheduler(0) == SCHED_OTHER && sched_setscheduler(0, SCHED_BATCH, &none) == 0;
+  return absl::Cleanup([=] {
+    if (is_changed) sched_setscheduler(0, SCHED_OTHER, &none);
+  });
+}
+
 }  // namespace
 
 struct GrpcServer::State {
@@ -185,6 +199,7 @@ GrpcServer::GrpcServer(Service& service, const std::string& address, const Acces
     : state_(std::make_unique<State>(service, access)) {
   constexpr int kMaxThreads = 4 * Watch::kMaxWatchers;
   access.check_server(address);
+  const auto patient = start_threads_as_patient();
   google::protobuf::LinkMessageReflection<grpc::health::v1::HealthCheckRequest>();
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();

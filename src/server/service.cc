@@ -48,18 +48,17 @@ std::shared_ptr<Answerer> Service::answerer() const {
   return answerer_;
 }
 
-Service::Lane Service::locate(v1::LocateRequest request, Deadline deadline, Reply reply) {
+Service::Lane Service::locate(const v1::LocateRequest& request, Deadline deadline, Reply reply) {
   // In a full queue the other calls are half done on average, and each that ends is replaced.
   constexpr double kDelayMargin = 3;
   Lane lane = open_stream();
-  io::check_request(request);
   const Load load{estimated_tokens(request), request.SpaceUsedLong()};
   const auto delay = kDelayMargin * batcher_.expected_delay(load.tokens);
   if (delay.count() > 0 && delay > deadline - Deadline::clock::now())
     throw Overloaded("the queue is too long for this call's deadline; try again later");
-  send(*lane, std::move(request),
-       [permit = admission_.admit(load),
-        reply = std::move(reply)](v1::LocateResponse response) mutable {
+  auto permit = admission_.admit(load);  // Before the request is copied: most may be refused.
+  send(*lane, request,
+       [permit = std::move(permit), reply = std::move(reply)](v1::LocateResponse response) mutable {
          permit.reset();  // The caller may call again as soon as it is answered.
          reply(std::move(response));
        });

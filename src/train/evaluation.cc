@@ -84,8 +84,7 @@ struct Tally {
   }
 
   void add_link(text::Span span, const std::string& id, const link::Reading& reading) {
-    if (const auto town = reference.find(id);
-        town && reference.category(*town) <= kb::Category::kCity) {
+    if (const auto town = reference.find(id); town && kb::is_town(reference.category(*town))) {
       ++towns.wanted;
       const auto is_near = [&](const link::Mention& found) {
         return found.place && found.span.overlaps(span) &&

@@ -1,5 +1,7 @@
 #include "zouave/train/spelling.h"
 
+#include <absl/strings/str_replace.h>
+
 #include <algorithm>
 
 #include "zouave/kb/name_forms.h"
@@ -7,15 +9,9 @@
 namespace zouave::train {
 namespace {
 
-std::string replace_all(std::string text, std::string_view from, std::string_view to) {
-  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-    text.replace(at, from.size(), to);
-  return text;
-}
-
 std::string loosened(std::string name, Random& random) {
-  if (random.chance(0.5)) name = replace_all(replace_all(name, "Sainte-", "Ste-"), "Saint-", "St-");
-  return random.chance(0.7) ? replace_all(name, "-", " ") : name;
+  if (random.chance(0.5)) absl::StrReplaceAll({{"Sainte-", "Ste-"}, {"Saint-", "St-"}}, &name);
+  return random.chance(0.7) ? absl::StrReplaceAll(name, {{"-", " "}}) : name;
 }
 
 std::u32string mistyped(std::u32string name, Random& random) {
@@ -54,8 +50,7 @@ LabelledPost degraded(const LabelledPost& post, Random& random) {
   return rewritten(post, [&](std::string piece, const GoldMention* mention) {
     if (mention != nullptr && loose_names && link::is_place(mention->label))
       piece = loosened(piece, random);
-    if (mention == nullptr && no_commas)
-      piece = replace_all(replace_all(piece, ", ", " "), " : ", " ");
+    if (mention == nullptr && no_commas) absl::StrReplaceAll({{", ", " "}, {" : ", " "}}, &piece);
     if (lower) piece = text::to_lower(piece);
     if (upper) piece = text::to_upper(piece);
     return no_accents ? text::strip_accents(piece) : piece;

@@ -7,20 +7,21 @@
 
 #include <sstream>
 
+#include "starting_model.h"
 #include "zouave/base/error.h"
 #include "zouave/base/files.h"
+#include "zouave/base/hash.h"
 #include "zouave/base/progress.h"
 #include "zouave/link/encoders.h"
 #include "zouave/nn/quantize.h"
 #include "zouave/train/adamw.h"
-#include "zouave/train/base_model.h"
 #include "zouave/train/joint_loss.h"
 
 namespace zouave::train {
 namespace {
 
-constexpr size_t kMaxPieces = 32000;
 using link::kEmbeddingWidth;
+
 constexpr double kDropout = 0.1;
 // The tagging loss is a mean over mostly easy tokens, so it is far smaller than the other two.
 constexpr double kRetrievalWeight = 0.15;
@@ -32,51 +33,23 @@ double rate_factor(const std::string& name) {
   return name.starts_with("heads.") || name.starts_with("hints.") ? 4 : 1;
 }
 
-void add_heads(nn::Weights& weights) {
-  const int64_t width = weights["words.weight"].size(1);
-  const auto add = [&](const std::string& name, const at::Tensor& matrix) {
-    weights[name + ".weight"] = matrix;
-    weights[name + ".bias"] = at::zeros({matrix.size(0)});
-  };
-  add("heads.tag", at::randn({link::kTagCount, width}) * 0.01);
-  add("heads.pair_hidden", at::randn({kEmbeddingWidth, width}) * 0.02);
-  add("heads.pair", at::randn({1, kEmbeddingWidth}) * 0.02);
-  // Both sides start as the same projection of their tokens' mean, so equal names already match.
-  const at::Tensor projection =
-      at::cat({at::zeros({kEmbeddingWidth, width}), at::randn({kEmbeddingWidth, width}) * 0.04}, 1);
-  add("heads.mention", projection);
-  add("heads.entity", projection.clone());
-}
-
-BaseModel new_model(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer,
-                    const TrainOptions& options) {
-  BaseModel model = BaseModel::load(options.base_model, options.cache, options.layers);
-  std::vector<std::u32string> texts = options.vocabulary_texts;
-  for (const LabelledPost& post : posts) texts.push_back(post.text);
-  for (kb::PlaceIndex place = 0; place < gazetteer.size(); ++place) {
-    texts.push_back(
-        text::decode(std::format("{} {}", gazetteer[place].name, gazetteer[place].description)));
+// Everything that decides what a run learns, so that it never takes up another run's checkpoint.
+at::Tensor fingerprint(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer,
+                       const BaseModel& start, const TrainOptions& options) {
+  Hash hash;
+  hash.add(std::format("{} {} {} {} {}", options.seed, options.steps, options.finishing_steps,
+                       options.layers, options.learning_rate));
+  hash.add(start.name).add(start.tokenizer);
+  if (!options.from.empty()) hash.add(link::Bundle::load(options.from).encoder_hash);
+  for (const LabelledPost& post : posts) {
+    hash.add(text::encode(post.text));
+    for (const auto& [span, label, entity] : post.mentions) {
+      hash.add(std::format("{} {} {} {}", span.begin, span.end, link::name_of(label),
+                           entity.value_or("?")));
+    }
   }
-  model.cut_vocabulary(texts, kMaxPieces);
-
-  at::manual_seed(options.seed);
-  const at::Tensor words = model.weights["words.weight"].slice(
-      0, 0, text::Tokenizer(model.tokenizer, model.vocabulary).size());
-  model.weights["words.weight"] =
-      at::cat({words, words.mean(0, true).expand({link::kMarkerCount, -1})});
-  add_heads(model.weights);
-  // Rounded before training, so that the layers learn from the table that ships.
-  nn::quantize_word_table(model.weights);
-  return model;
-}
-
-BaseModel starting_model(const std::vector<LabelledPost>& posts, const kb::Gazetteer& gazetteer,
-                         const TrainOptions& options) {
-  BaseModel model = options.from.empty() ? new_model(posts, gazetteer, options)
-                                         : BaseModel::from_bundle(link::Bundle::load(options.from));
-  for (auto& [name, tensor] : model.weights)
-    tensor = tensor.to(nn::Runtime{.device = options.device}.torch_device());
-  return model;
+  for (const auto array : gazetteer.arrays()) hash.add(array);
+  return at::tensor(static_cast<int64_t>(hash.value()));
 }
 
 class Trainer {
@@ -93,9 +66,7 @@ class Trainer {
         optimizer_(
             model_.weights,
             [&](const std::string& name) { return options.learning_rate * rate_factor(name); }),
-        settings_(at::tensor(std::vector<int64_t>{
-            static_cast<int64_t>(options.seed), static_cast<int64_t>(options.steps), options.layers,
-            std::ssize(posts), static_cast<int64_t>(gazetteer.size())})) {}
+        settings_(fingerprint(posts, gazetteer, model_, options)) {}
 
   void run() {
     if (options_.precision == nn::Precision::kFloat16) optimizer_.scale_losses();

@@ -25,6 +25,9 @@ def in_empty_root(tree, *arguments):
 
 def check_tree(tree, scratch):
     assert all(path.stat().st_mode & stat.S_IROTH for path in tree.rglob("*"))
+    licences = tree / "share/doc/zouave/licences"
+    assert "libfaiss 1." in (licences / "packages.txt").read_text()
+    assert "BSD 2-Clause" in next(licences.glob("leaflet*/package/LICENSE")).read_text()
     zouave = ["--bind", scratch, "/dev/shm", "/opt/zouave/bin/zouave"]
     address = "unix:/dev/shm/socket"
     serve = in_empty_root(tree, *zouave, "serve", "--listen", address)
@@ -65,6 +68,14 @@ def test_the_installed_tree_serves_from_an_empty_root_and_can_be_linked(folder):
     added = ["--add-gazetteer", folder / "own.csv", "--cache", folder / "cache"]
     done = subprocess.run([tree / "bin/zouave", "kb", "index", *added], capture_output=True)
     assert b"Embedding 1 of 31 places" in done.stderr
+    for catalog in (tree / "share/zouave/cache/catalogs").iterdir():
+        catalog.write_bytes(b"damaged")
+    index = [tree / "bin/zouave", "kb", "index", "--cache", folder / "spare"]
+    run(*index)
+    remade = next((folder / "spare/catalogs").iterdir())
+    inode = remade.stat().st_ino
+    run(*index)
+    assert remade.stat().st_ino == inode
     build_example(folder / "example", f"-Dzouave_ROOT={tree}", "-DCMAKE_CXX_FLAGS=-O0")
 
 

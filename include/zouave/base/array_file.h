@@ -17,6 +17,8 @@ class ArrayFile {
  public:
   /// Null if the file is missing or damaged.
   static std::shared_ptr<const ArrayFile> open(const std::filesystem::path& path);
+  /// The first of `paths` that opens.
+  static std::shared_ptr<const ArrayFile> open_any(std::span<const std::filesystem::path> paths);
   /// Writes the file whole or not at all, and deletes all but the most recently opened files of its
   /// folder. Throws Error if it cannot be written.
   static std::shared_ptr<const ArrayFile> create(const std::filesystem::path& path,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -18,9 +19,8 @@ std::filesystem::path default_cache_folder();
 /// and a read-only cache.
 std::filesystem::path installed_folder();
 
-/// Where to look for a file of the cache: among the installed files if they have it, else in
-/// `cache`.
-std::filesystem::path cached_path(const std::filesystem::path& cache,
-                                  const std::filesystem::path& name);
+/// Where a file or a folder of the cache may be: among the installed files first, then in `cache`.
+std::array<std::filesystem::path, 2> cached_paths(const std::filesystem::path& cache,
+                                                  const std::filesystem::path& name);
 
 }  // namespace zouave

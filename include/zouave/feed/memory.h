@@ -27,7 +27,7 @@ class Memory {
     std::optional<kb::PlaceIndex> place;
     absl::Time time;
   };
-  std::string catalog_hash_;
+  size_t catalog_key_ = 0;
   std::deque<Entry> entries_;
 };
 

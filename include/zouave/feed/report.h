@@ -34,6 +34,7 @@ struct Report {
   std::vector<std::string> damages;
 };
 
+/// Tells catalogs apart.
 size_t key_of(const kb::Catalog& catalog);
 
 using Reports = std::vector<std::shared_ptr<const Report>>;

@@ -27,6 +27,13 @@ enum class Category : uint8_t {
 };
 constexpr size_t kCategoryCount = 11;
 
+constexpr bool is_town(Category category) { return category <= Category::kCity; }
+
+/// A country, or a part of one that holds towns.
+constexpr bool is_territory(Category category) {
+  return category >= Category::kDepartment && category <= Category::kSubdivision;
+}
+
 struct Place {
   std::string id;
   std::string name;

@@ -43,7 +43,7 @@ class Service {
   ~Service();
 
   /// Accepts one request, unless the queue is full or too slow for the deadline.
-  [[nodiscard]] Lane locate(v1::LocateRequest request, Deadline deadline, Reply reply);
+  [[nodiscard]] Lane locate(const v1::LocateRequest& request, Deadline deadline, Reply reply);
 
   /// For requests that are never refused for lack of room, and are answered in order. Their sender
   /// waits while those that are unanswered weigh `stream_window_bytes`.
