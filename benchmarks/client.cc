@@ -46,12 +46,6 @@ void stream_all(const RunningServer& server, Posts posts, size_t posts_per_messa
   if (!stream->Finish().ok() || answered != posts.size()) throw Error("the stream failed");
 }
 
-size_t text_bytes(Posts posts) {
-  size_t bytes = 0;
-  for (const std::string& post : posts) bytes += post.size();
-  return bytes;
-}
-
 std::vector<CallOutcome> call_at_random(const RunningServer& server, Posts posts,
                                         const Arrivals& arrivals) {
   struct Call {
@@ -73,7 +67,7 @@ std::vector<CallOutcome> call_at_random(const RunningServer& server, Posts posts
     call->context.set_deadline(std::chrono::system_clock::now() + arrivals.deadline);
     server.stub->async()->Locate(&call->context, &call->request, &call->response,
                                  [&, call, own, i, due_s](const grpc::Status& status) {
-                                   outcomes[i] = {status.error_code(), text_bytes(own), due_s,
+                                   outcomes[i] = {status.error_code(), own, due_s,
                                                   stopwatch.seconds() - due_s};
                                    unanswered.count_down();
                                  });

@@ -15,8 +15,6 @@ double unary_rate(const testing::RunningServer& server, Posts posts, size_t post
 /// Sends every post through one `LocateStream`. Throws Error if it fails.
 void stream_all(const testing::RunningServer& server, Posts posts, size_t posts_per_message);
 
-size_t text_bytes(Posts posts);
-
 struct Arrivals {
   double calls_per_s = 0;
   size_t calls = 0;
@@ -26,7 +24,7 @@ struct Arrivals {
 
 struct CallOutcome {
   grpc::StatusCode code = grpc::UNKNOWN;
-  size_t text_bytes = 0;
+  Posts posts;
   double due_s = 0;      ///< From the first call.
   double latency_s = 0;  ///< From when it was due, so that a late caller hides no delay.
 };

@@ -1,6 +1,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <cmath>
 #include <future>
 #include <iostream>
 
@@ -32,28 +33,48 @@ struct Cores {
   cpu_set_t server{};
 };
 
+constexpr double kOverload = 10;
+
+std::vector<CallOutcome> flood(const testing::RunningServer& server, Posts posts,
+                               size_t posts_per_call, double capacity, double seconds) {
+  const double calls_per_s = kOverload * capacity / static_cast<double>(posts_per_call);
+  return call_at_random(server, posts,
+                        {calls_per_s, static_cast<size_t>(calls_per_s * seconds), posts_per_call,
+                         std::chrono::seconds(5)});
+}
+
+// Short posts are likelier to fit a deadline, so capacity is measured on those that a flood lets
+// in.
+std::vector<std::string> accepted_posts(const testing::RunningServer& server, Posts posts,
+                                        size_t posts_per_call) {
+  const double capacity = unary_rate(server, posts.first(1000), 100);
+  std::vector<std::string> accepted;
+  for (const CallOutcome& outcome : flood(server, posts, posts_per_call, capacity, 30)) {
+    if (outcome.code == grpc::OK)
+      accepted.insert(accepted.end(), outcome.posts.begin(), outcome.posts.end());
+  }
+  return accepted;
+}
+
 }  // namespace
 
 void measure_overload(const Workload& workload, size_t posts_per_call) {
   constexpr size_t kMinutes = 5;
-  constexpr double kOverload = 10;
   constexpr size_t kCallers = 16;
-  const Posts posts = workload.posts;
+  constexpr double kFillSeconds = 5;  // Until the queue is full, work starts faster than it ends.
   const Cores cores;
   move_threads(getpid(), cores.server);
   const testing::RunningServer server(workload.flags());
   move_threads(getpid(), cores.client);
-  call_all(server, posts.first(1000), 100);
+  const auto usual = accepted_posts(server, workload.posts, posts_per_call);
   const auto capacity = [&] {
-    return static_cast<double>(posts.size()) /
-           seconds_for([&] { call_all(server, posts, posts_per_call, kCallers); });
+    return static_cast<double>(usual.size()) /
+           seconds_for([&] { call_all(server, usual, posts_per_call, kCallers); });
   };
+
   const double before = capacity();
-  const double calls_per_s = kOverload * before / static_cast<double>(posts_per_call);
   auto calls = std::async(std::launch::async, [&] {
-    return call_at_random(server, posts,
-                          {calls_per_s, static_cast<size_t>(calls_per_s * 60 * kMinutes),
-                           posts_per_call, std::chrono::seconds(5)});
+    return flood(server, workload.posts, posts_per_call, before, kFillSeconds + 60 * kMinutes);
   });
   std::vector<double> memory_mb;
   for (size_t minute = 0; minute < kMinutes; ++minute) {
@@ -62,25 +83,20 @@ void measure_overload(const Workload& workload, size_t posts_per_call) {
   }
   const std::vector<CallOutcome> outcomes = calls.get();
   const double after = capacity();
-  const double peak = std::max(before, after);
   move_threads(getpid(), cores.all);
-  const auto all_bytes = static_cast<double>(text_bytes(posts));
 
-  std::cout << std::format(
-      "| capacity, before and after | {:.0f} and {:.0f} posts/s | 1 for the higher |\n", before,
-      after);
+  std::cout << std::format("| capacity, before and after | {:.0f} and {:.0f} posts/s | |\n", before,
+                           after);
   for (size_t minute = 0; minute < kMinutes; ++minute) {
-    // Short posts are likelier to be accepted, so answers count by their length.
-    double share = 0;
-    for (const CallOutcome& outcome : outcomes) {
-      if (outcome.code == grpc::OK &&
-          static_cast<size_t>(outcome.due_s + outcome.latency_s) / 60 == minute)
-        share += static_cast<double>(outcome.text_bytes) / all_bytes;
-    }
-    const double rate = share * static_cast<double>(posts.size()) / 60;
+    const auto answered = std::ranges::count_if(outcomes, [&](const CallOutcome& outcome) {
+      return outcome.code == grpc::OK &&
+             std::floor((outcome.due_s + outcome.latency_s - kFillSeconds) / 60) ==
+                 static_cast<double>(minute);
+    });
+    const double rate = static_cast<double>(answered * posts_per_call) / 60;
     std::cout << std::format(
         "| answered in time, minute {} | {:.0f} posts/s in {:.0f} MB | {:.2f} |\n", minute + 1,
-        rate, memory_mb[minute], rate / peak);
+        rate, memory_mb[minute], rate / std::max(before, after));
   }
   const auto answered = std::ranges::count(outcomes, grpc::OK, &CallOutcome::code);
   const auto refused = std::ranges::count(outcomes, grpc::RESOURCE_EXHAUSTED, &CallOutcome::code);

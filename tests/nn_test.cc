@@ -121,5 +121,19 @@ TEST(SplitBatch, FillsPartsByTokenCount) {
   EXPECT_THAT(parts[2].outputs, ElementsAre(1));
 }
 
+TEST(Encoder, RefusesSettingsThatContradictItsWeights) {
+  const auto model = train::BaseModel::load(fixture("tiny-camembert"), {}, 2);
+  const auto fault_with = [&](const nn::Config& config) {
+    return error_from([&] { const nn::Encoder encoder(model.weights, config, {}); });
+  };
+  EXPECT_EQ(fault_with({.layers = 2, .heads = 2}), "no error");
+  EXPECT_THAT(fault_with({.layers = 1, .heads = 2}), ::testing::HasSubstr("have more"));
+  EXPECT_THAT(fault_with({.layers = 2, .heads = INT64_MAX}),
+              ::testing::HasSubstr("multiple of 16"));
+  EXPECT_THAT(
+      error_from([&] { const text::Tokenizer tokenizer(model.tokenizer, {.unknown = -1}); }),
+      ::testing::HasSubstr("special tokens"));
+}
+
 }  // namespace
 }  // namespace zouave::testing

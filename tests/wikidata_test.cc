@@ -35,7 +35,9 @@ std::vector<Row> rows_for(const std::string& query) {
   if (!asks("Q4022")) return {};
   return {french("Q4", "Lunaire", {{"point", "<" + item("Q405") + "> Point(1 1)"}}),
           french("Q5", "Inconnue", {{"point", "http://www.wikidata.org/.well-known/genid/0"}}),
-          french("Q6", "", {}), french("Q3", "", {{"universalName", "Roya"}}),
+          french("Q10", "Infinie", {{"point", "Point(inf 1)"}}),
+          french("Q6", "", {}),
+          french("Q3", "", {{"universalName", "Roya"}}),
           french("Q9", "Drôme", {})};
 }
 

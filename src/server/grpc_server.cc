@@ -174,8 +174,7 @@ std::shared_ptr<grpc::ServerCredentials> credentials_for(const Access& access) {
 }
 
 // Threads that are started while the result lives wait for a busy core rather than take it. gRPC's
-// then handle several calls at each waking, which halves what a flood of refusals costs the
-// workers.
+// then handle several calls at each waking, so a flood of refusals costs the workers less.
 auto start_threads_as_patient() {
   const sched_param none{};
   const bool is_changed =
