@@ -4,8 +4,10 @@
 
 #include "support/fixtures.h"
 #include "zouave/nn/attention.h"
+#include "zouave/nn/encoder.h"
 #include "zouave/nn/linear.h"
 #include "zouave/nn/quantize.h"
+#include "zouave/train/base_model.h"
 
 namespace zouave::testing {
 namespace {

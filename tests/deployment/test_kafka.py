@@ -15,14 +15,23 @@ JARS = BUILD / "tests/kafka"
 
 
 class Broker:
-    def __init__(self, folder):
-        self.address, controller = (f"127.0.0.1:{free_port()}" for _ in range(2))
+    def __init__(self, folder, pem):
+        self.address, self.guarded, controller = (f"127.0.0.1:{free_port()}" for _ in range(3))
+        identity = folder / "identity.pem"
+        identity.write_text((pem / "server.key").read_text() + (pem / "server.crt").read_text())
+        login = "org.apache.kafka.common.security.plain.PlainLoginModule"
+        protocols = "PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL,CONTROLLER:PLAINTEXT"
         self.properties = folder / "server.properties"
         self.properties.write_text(f"""
             process.roles=broker,controller
             node.id=1
-            listeners=PLAINTEXT://{self.address},CONTROLLER://{controller}
+            listeners=PLAINTEXT://{self.address},SASL_SSL://{self.guarded},CONTROLLER://{controller}
+            ssl.keystore.type=PEM
+            ssl.keystore.location={identity}
+            sasl.enabled.mechanisms=PLAIN
+            listener.name.sasl_ssl.plain.sasl.jaas.config={login} required user_worker="s3cret=";
             controller.listener.names=CONTROLLER
+            listener.security.protocol.map={protocols}
             controller.quorum.voters=1@{controller}
             offsets.topic.replication.factor=1
             offsets.topic.num.partitions=1
@@ -45,7 +54,7 @@ class Broker:
 
 
 @pytest.fixture(scope="module")
-def broker(tmp_path_factory):
+def broker(tmp_path_factory, pem):
     pom = ROOT / "tests/deployment/pom.xml"
     if not JARS.exists() or JARS.stat().st_mtime < pom.stat().st_mtime:
         copy = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
@@ -57,7 +66,7 @@ def broker(tmp_path_factory):
         )
         command = ["mvn", "--batch-mode", "--quiet", "-f", pom, copy, f"-DoutputDirectory={JARS}"]
         run(*command, env=options | os.environ)
-    started = Broker(tmp_path_factory.mktemp("broker"))
+    started = Broker(tmp_path_factory.mktemp("broker"), pem)
     yield started
     started.kill()
 
@@ -75,9 +84,9 @@ class Topics:
             created.result()
         self.reader = Consumer(broker.settings | {"group.id": self.group})
 
-    def worker(self, *flags):
+    def worker(self, *flags, address=None):
         names = [f"--kafka-{role}={name}" for role, name in self.names.items()]
-        names += ["--kafka-brokers", self.broker.address, "--kafka-group", self.group]
+        names += ["--kafka-brokers", address or self.broker.address, "--kafka-group", self.group]
         return Server(*names, "--threads", "1", *flags)
 
     def send(self, values, **options):
@@ -137,6 +146,28 @@ def test_results_and_dead_letters(broker):
     for value, reason in bad.items():
         assert reason in dict(letters[value].headers())["error"].decode()
         assert letters[value].key() == b"key"
+
+
+def test_a_worker_signs_in_over_tls(broker, pem, tmp_path):
+    topics = Topics(broker)
+    topics.send([{"text": "Orage à Lyon"}])
+
+    def worker_with(password):
+        (tmp_path / "properties").write_text(f"""
+            security.protocol=SASL_SSL
+            ssl.ca.location={pem}/ca.crt
+            sasl.mechanism=PLAIN
+            sasl.username=worker
+            sasl.password={password}
+        """)
+        return topics.worker("--kafka-config", tmp_path / "properties", address=broker.guarded)
+
+    with worker_with("not-s3cret") as worker:
+        worker.wait_for("Invalid username or password")
+    assert "s3cret" not in worker.log()
+    with worker_with("s3cret="):
+        wait_until(lambda: topics.committed() == 1)
+    assert topics.count("results") == 1
 
 
 def test_nothing_is_committed_that_could_not_be_written(broker, tmp_path):
