@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 #include <oneapi/dnnl/dnnl.hpp>
+#include <string_view>
 #include <vector>
 
 #include "zouave/base/huge_pages.h"
@@ -21,15 +22,36 @@ const dnnl::engine& engine() {
   return cpu;
 }
 
-dnnl::matmul::primitive_desc describe(int64_t rows, const dnnl::memory::desc& weights) {
+// Without VNNI, matmul has only oneDNN's older GEMM. That packs the weights at each call, and is
+// left without its kernels by the copy of oneDNN in libtorch, so it runs 15 to 50 times too slowly.
+// A convolution of width one is the same product.
+bool is_convolution() {
+  const auto matrix = [](Type type) { return dnnl::memory::desc({64, 64}, type, Layout::any); };
+  static const bool kLacksKernels =
+      !std::string_view(dnnl::matmul::primitive_desc(engine(), matrix(Type::u8), matrix(Type::s8),
+                                                     matrix(Type::s32))
+                            .impl_info_str())
+           .starts_with("brg");
+  return kLacksKernels;
+}
+
+dnnl::memory::desc row_major_weights(int64_t outputs, int64_t inputs) {
+  if (is_convolution()) return {{outputs, inputs, 1}, Type::s8, Layout::oiw};
+  return {{inputs, outputs}, Type::s8, Layout::ba};
+}
+
+dnnl::primitive_desc describe(int64_t rows, const dnnl::memory::desc& weights) {
   const auto extents = weights.get_dims();
   dnnl::primitive_attr attributes;
   attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
-  return {engine(),
-          {{rows, extents[0]}, Type::u8, Layout::ab},
-          weights,
-          {{rows, extents[1]}, Type::s32, Layout::ab},
-          attributes};
+  if (is_convolution()) {
+    return dnnl::convolution_forward::primitive_desc(
+        engine(), dnnl::prop_kind::forward_inference, dnnl::algorithm::convolution_direct,
+        {{1, extents[1], rows}, Type::u8, Layout::nwc}, weights,
+        {{1, extents[0], rows}, Type::s32, Layout::nwc}, {1}, {0}, {0}, attributes);
+  }
+  return dnnl::matmul::primitive_desc(engine(), {{rows, extents[0]}, Type::u8, Layout::ab}, weights,
+                                      {{rows, extents[1]}, Type::s32, Layout::ab}, attributes);
 }
 
 // oneDNN leaves work undone if OpenMP gives it fewer threads than it planned for, which the
@@ -43,13 +65,13 @@ int settle_thread_count() {
 }
 
 struct Kernel {
-  explicit Kernel(const dnnl::matmul::primitive_desc& description)
+  explicit Kernel(const dnnl::primitive_desc& description)
       : product(description),
         levels(description.src_desc(), engine(), nullptr),
         sums(description.dst_desc(), engine(), nullptr),
         scratch(description.scratchpad_desc(), engine(), nullptr) {}
 
-  dnnl::matmul product;
+  dnnl::primitive product;
   dnnl::memory levels;
   dnnl::memory sums;
   dnnl::memory scratch;
@@ -66,9 +88,9 @@ struct Int8Product::State {
 
 Int8Product::Int8Product(const int8_t* weights, int64_t outputs, int64_t inputs) {
   settle_thread_count();
-  dnnl::memory plain({{inputs, outputs}, Type::s8, Layout::ba}, engine(),
-                     const_cast<int8_t*>(weights));
-  const auto layout = describe(kMaxRows, {{inputs, outputs}, Type::s8, Layout::any}).weights_desc();
+  dnnl::memory plain(row_major_weights(outputs, inputs), engine(), const_cast<int8_t*>(weights));
+  const auto layout =
+      describe(kMaxRows, {plain.get_desc().get_dims(), Type::s8, Layout::any}).weights_desc();
   const std::shared_ptr<void> storage = allocate_in_huge_pages(layout.get_size());
   dnnl::memory packed(layout, engine(), storage.get());
   dnnl::stream stream(engine());

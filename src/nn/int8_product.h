@@ -5,7 +5,7 @@
 
 namespace zouave::nn {
 
-/// Multiplies unsigned 8-bit rows by one prepacked int8 matrix, exactly, with oneDNN. Thread-safe.
+/// Multiplies unsigned 8-bit rows by one prepacked int8 matrix, with oneDNN. Thread-safe.
 class Int8Product {
  public:
   static constexpr int64_t kMaxRows = 384;
