@@ -77,6 +77,10 @@ target_link_libraries(zouave PRIVATE zouave_warnings zouave_library absl::log_in
 set_property(TARGET zouave PROPERTY RUNTIME_OUTPUT_DIRECTORY bin)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/zouave)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/models ${PROJECT_BINARY_DIR}/share/zouave/models SYMBOLIC)
+# CMake's own search path for an uninstalled program ends in an empty entry, which would load
+# libraries from the working folder.
+cmake_path(GET XXHASH_LIBRARY PARENT_PATH toolchain_libraries)
+set_target_properties(zouave PROPERTIES INSTALL_RPATH ${toolchain_libraries} BUILD_WITH_INSTALL_RPATH ON)
 # Flags are parsed once; optimising CLI11's templates would only lengthen the build.
 target_compile_options(zouave PRIVATE -O0)
 

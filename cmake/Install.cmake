@@ -8,7 +8,6 @@ install(FILES README.md LICENSE DESTINATION share/doc/zouave COMPONENT runtime)
 install(DIRECTORY docs DESTINATION share/doc/zouave COMPONENT runtime)
 # scripts/package leaves a gazetteer and its index there.
 install(DIRECTORY ${PROJECT_BINARY_DIR}/bundled/ DESTINATION share/zouave COMPONENT runtime OPTIONAL)
-cmake_path(GET XXHASH_LIBRARY PARENT_PATH toolchain_libraries)
 install(FILES ${toolchain_libraries}/../ssl/cacert.pem DESTINATION share/zouave COMPONENT runtime)
 install(CODE "set(program $<TARGET_FILE:zouave>)\nset(toolchain_libraries ${toolchain_libraries})"
   SCRIPT ${CMAKE_CURRENT_LIST_DIR}/InstallLibraries.cmake

@@ -98,6 +98,26 @@ TEST(Locate, FailsClearlyWithoutItsModelDeviceOrServer) {
   EXPECT_THAT(no_gpu.err, HasSubstr("needs an NVIDIA GPU"));
 }
 
+TEST(Program, LoadsNoLibraryFromTheWorkingFolder) {
+  const TemporaryFolder folder;
+  std::ignore = folder.with("libz.so.1", "not a library");
+  const Outcome outcome =
+      Process({"env", "-C", folder / "", zouave_command({})[0], "--version"}).wait();
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+}
+
+TEST(Program, HasFastKernelsForEveryInstructionSet) {
+  for (const std::string limit : {"AVX2", "AVX512_CORE", "DEFAULT"}) {
+    Arguments command = zouave_command({"locate", "--text", "Orage à Lyon"}, small_engine_flags());
+    command.insert(command.begin(), {"env", "ONEDNN_VERBOSE=1", "ONEDNN_MAX_CPU_ISA=" + limit});
+    const std::string log = Process(command).wait().out;
+    EXPECT_THAT(log, HasSubstr("src:u8")) << limit;
+    EXPECT_THAT(
+        log, ::testing::Not(::testing::ContainsRegex("(matmul|convolution),(gemm|ref)[^\n]*3072")))
+        << limit;
+  }
+}
+
 TEST(Locate, ReportsABadGazetteerLineAndUsesTheRest) {
   const TemporaryFolder folder;
   const std::string extra = folder.with("extra",
