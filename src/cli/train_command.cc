@@ -32,6 +32,11 @@ std::vector<std::u32string> read_texts(const std::filesystem::path& file) {
   return texts;
 }
 
+nn::Precision fastest_precision(nn::Device device) {
+  if (device == nn::Device::kCuda) return nn::Precision::kFloat16;
+  return __builtin_cpu_supports("avx512bf16") ? nn::Precision::kBFloat16 : nn::Precision::kFloat32;
+}
+
 void train_model(const TrainFlags& flags) {
   const auto posts = train::read_labelled_posts(flags.files);
   const auto catalog = kb::Catalog::load(flags.gazetteers, flags.machine.cache);
@@ -47,8 +52,7 @@ void train_model(const TrainFlags& flags) {
       fine_tunes ? link::Bundle::load(options.from).file(link::Bundle::kScorerFile) : "";
   options.cache = flags.machine.cache;
   options.device = flags.machine.device();
-  options.precision = flags.precision.value_or(
-      options.device == nn::Device::kCuda ? nn::Precision::kFloat16 : nn::Precision::kBFloat16);
+  options.precision = flags.precision.value_or(fastest_precision(options.device));
   options.threads = flags.machine.threads;
   if (!flags.scorer_only) {
     if (!flags.unlabelled.empty()) options.vocabulary_texts = read_texts(flags.unlabelled);
@@ -115,7 +119,7 @@ void add_train_command(CLI::App& app) {
              {{"bf16", nn::Precision::kBFloat16},
               {"fp16", nn::Precision::kFloat16},
               {"fp32", nn::Precision::kFloat32}},
-             "Of the products. Default: fp16 on CUDA, else bf16; choose fp32 on a CPU without it");
+             "Of the products. Default: fp16 on CUDA, bf16 on a CPU that has it, else fp32");
   flags->machine.add_to(command);
   command.callback([flags] { train_model(*flags); });
 }
