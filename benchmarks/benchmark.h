@@ -31,6 +31,7 @@ double seconds_for(const auto& action) {
 
 /// Each prints rows of a Markdown table.
 void measure_encoder(const Workload& workload);
+void measure_encoder_on_cuda(const Workload& workload);
 void measure_interfaces(const Workload& workload);
 void measure_latency(const Workload& workload);
 void measure_overload(const Workload& workload, size_t posts_per_call);

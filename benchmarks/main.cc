@@ -10,6 +10,7 @@ int main(int argc, char** argv) try {
   using namespace zouave::benchmark;
   const std::map<std::string, void (*)(const Workload&)> parts{
       {"encoder", measure_encoder},
+      {"encoder-cuda", measure_encoder_on_cuda},
       {"interfaces", measure_interfaces},
       {"latency", measure_latency},
       {"overload", [](const Workload& workload) { measure_overload(workload, 64); }},

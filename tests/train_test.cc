@@ -92,15 +92,7 @@ TEST(AdamW, BacksOffAScaledLossUntilItsGradientsFitInFp16) {
 
 TEST(Train, FineTunesAModelOnAFewPosts) {
   const TemporaryFolder folder;
-  std::string lines;
-  for (int i = 10; i < 40; ++i) {
-    lines += std::format(
-        R"({{"text":"Le glouglou monte à Lyon depuis {} min","mentions":[)"
-        R"({{"start":3,"end":11,"label":"DAMAGES"}},{{"start":20,"end":24,"label":"GEOLOC","entity":"Q456"}}]}})"
-        "\n",
-        i);
-  }
-  const std::string posts = folder.with("posts", lines);
+  const std::string posts = folder.with("posts", posts_with_a_new_word());
   const auto run = [](const Arguments& command) {
     return Process(zouave_command(command, small_engine_flags())).wait();
   };

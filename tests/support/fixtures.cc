@@ -33,8 +33,20 @@ server::Engine small_engine() {
 
 const link::Pipeline& small_pipeline() { return *small_engine().pipeline; }
 
-std::vector<std::string> small_engine_flags() {
-  return {"--gazetteer", fixture("places.jsonl"), "--cache", test_cache(), "--device", "cpu"};
+std::vector<std::string> small_engine_flags(const std::string& device) {
+  return {"--gazetteer", fixture("places.jsonl"), "--cache", test_cache(), "--device", device};
+}
+
+std::string posts_with_a_new_word() {
+  std::string lines;
+  for (int i = 10; i < 40; ++i) {
+    lines += std::format(
+        R"({{"text":"Le glouglou monte à Lyon depuis {} min","mentions":[)"
+        R"({{"start":3,"end":11,"label":"DAMAGES"}},{{"start":20,"end":24,"label":"GEOLOC","entity":"Q456"}}]}})"
+        "\n",
+        i);
+  }
+  return lines;
 }
 
 std::string error_from(const std::function<void()>& action) {

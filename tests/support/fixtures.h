@@ -26,7 +26,10 @@ const kb::Gazetteer& small_gazetteer();
 const link::Pipeline& small_pipeline();
 server::Engine small_engine();
 /// The flags that give the program the same.
-std::vector<std::string> small_engine_flags();
+std::vector<std::string> small_engine_flags(const std::string& device = "cpu");
+
+/// Labelled posts whose word for damages the shipped model does not know.
+std::string posts_with_a_new_word();
 
 /// The message of the Error that `action` throws, or "no error".
 std::string error_from(const std::function<void()>& action);
