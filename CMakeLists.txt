@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 4.3)
+cmake_minimum_required(VERSION 4.4)
 project(zouave VERSION 0.1.0 LANGUAGES C CXX)
 
 option(ZOUAVE_WITH_CUDA "Build FAISS with its GPU index; libtorch must be a CUDA build" OFF)
@@ -7,7 +7,7 @@ option(ZOUAVE_BUILD_TESTS "Add the targets zouave_tests and zouave_benchmark" ${
 set(ZOUAVE_SANITIZER "" CACHE STRING "address (with UBSan and the fuzzers) or thread; needs Clang")
 set(ZOUAVE_MODEL ${PROJECT_SOURCE_DIR}/models/zouave-1 CACHE INTERNAL "The shipped model")
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -47,17 +47,15 @@ zouave_module(ingest PUBLIC zouave_kb PRIVATE ICU::uc LibArchive::LibArchive SQL
 zouave_module(train PUBLIC zouave_link PRIVATE sentencepiece protobuf::libprotobuf ${json})
 zouave_module(server PUBLIC zouave_feed prometheus-cpp::core
   PRIVATE gRPC::grpc++_reflection httplib::httplib OpenSSL::SSL re2::re2 zouave::rdkafka ${json})
-# FAISS loads MKL's sequential layer, which would make libtorch's products single-threaded too,
-# unless the threaded layer is loaded first.
-target_link_options(zouave_base INTERFACE
-  "LINKER:--push-state,--no-as-needed,-lmkl_intel_lp64,-lmkl_gnu_thread,-lmkl_core,-lomp,--pop-state")
+# LLVM's OpenMP, which libtorch uses too, has the call that stops idle threads from spinning.
+target_link_libraries(zouave_base PRIVATE omp)
 
 add_library(zouave_library INTERFACE)
 add_library(zouave::zouave ALIAS zouave_library)
 set_property(TARGET zouave_library PROPERTY EXPORT_NAME zouave)
 target_link_libraries(zouave_library INTERFACE zouave_ingest zouave_server zouave_train)
 target_include_directories(zouave_library INTERFACE $<INSTALL_INTERFACE:include>)
-target_compile_features(zouave_library INTERFACE cxx_std_20)
+target_compile_features(zouave_library INTERFACE cxx_std_23)
 
 include(cmake/MapAssets.cmake)
 file(GLOB resources CONFIGURE_DEPENDS resources/* web/*)

@@ -1,16 +1,14 @@
-# The pinned toolchain. MKL stays at 2025: FAISS needs it, and the solver would take 2026.
-# ZOUAVE_TOOLCHAIN=cuda takes libtorch's CUDA build, and leaves FAISS to cmake/FaissCuda.cmake.
+# The pinned toolchain. scripts/lib/toolchain.sh says what the CUDA build changes in it.
 name: zouave
 channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - libtorch=2.10.0=cpu_mkl*
-  - libfaiss=1.10.0=cpu_mkl*
-  - mkl=2025.3
+  - libtorch=2.14.1=cpu_mkl*
+  - mkl=2026.1
   - onednn=3.13.4=omp*
-  - libgrpc=1.80.0
-  - libprotobuf=6.33.5
+  - libgrpc=1.83.1
+  - libprotobuf=7.35.1
   - libsentencepiece=0.2.1
   - spdlog=1.17
   - cli11=2.7
@@ -32,23 +30,23 @@ dependencies:
   - librdkafka=2.14
   - prometheus-cpp=1.3
   # Build
-  - gxx_linux-64=14
-  - cmake=4
+  - gxx_linux-64=16
+  - cmake=4.4
   - ninja=1.13
   - ccache=4
   - patchelf
   # The clients that fetch the offline gazetteer's packages
-  - nodejs=24
-  - python=3.13
+  - nodejs=26
+  - python=3.15
   - pip
   # Tests and linters
-  - gtest=1.17
-  - gmock=1.17
+  - gtest=1.18
   - grpcurl=1.9
   - biome=2.4
   - clang-tools=22.1.0
   - clang-22=22.1.0
   - compiler-rt22=22.1.0
-  - ruff=0.16
-  - mypy=1
   - shellcheck=0.11
+  - pip:
+      - mypy==2.5.0
+      - ruff==0.17.8

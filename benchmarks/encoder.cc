@@ -1,7 +1,7 @@
 #include <ATen/ATen.h>
 
-#include <iostream>
 #include <oneapi/dnnl/dnnl.hpp>
+#include <print>
 
 #include "benchmark.h"
 #include "zouave/base/error.h"
@@ -98,9 +98,9 @@ void compare(std::string_view products, std::string_view where, const auto& roun
   round(encoder, bare);
   encoder = bare = {};
   round(encoder, bare);
-  std::cout << std::format("| {}, {} | {:.0f} tokens/s | |\n", products, where, bare.tokens_per_s())
-            << std::format("| mention encoder, {} | {:.0f} tokens/s | {:.3f} of that |\n", where,
-                           encoder.tokens_per_s(), encoder.tokens_per_s() / bare.tokens_per_s());
+  std::println("| {}, {} | {:.0f} tokens/s | |", products, where, bare.tokens_per_s());
+  std::println("| mention encoder, {} | {:.0f} tokens/s | {:.3f} of that |", where,
+               encoder.tokens_per_s(), encoder.tokens_per_s() / bare.tokens_per_s());
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 #include <fstream>
-#include <iostream>
+#include <print>
 #include <thread>
 
 #include "benchmark.h"
@@ -38,8 +38,8 @@ void measure_import(const Workload& /*workload*/) {
     });
     if (const auto outcome = process.wait(); outcome.status != 0) throw Error("{}", outcome.err);
     if (first_s == 0) std::tie(first_s, first_mb) = std::pair(seconds, peak_mb);
-    std::cout << std::format("| `kb build`, {} items | {:.1f} s, {:.0f} MB | {:.1f} and {:.2f} |\n",
-                             items, seconds, peak_mb, seconds / first_s, peak_mb / first_mb);
+    std::println("| `kb build`, {} items | {:.1f} s, {:.0f} MB | {:.1f} and {:.2f} |", items,
+                 seconds, peak_mb, seconds / first_s, peak_mb / first_mb);
   }
 }
 

@@ -1,5 +1,6 @@
 #include <iostream>
 #include <map>
+#include <print>
 
 #include "benchmark.h"
 #include "zouave/base/error.h"
@@ -34,7 +35,8 @@ int main(int argc, char** argv) try {
   zouave::io::PostReader reader(workload.file);
   while (const auto record = reader.next()) workload.posts.push_back(record->post.text());
   if (workload.posts.size() < 1000) throw zouave::Error("the benchmark needs at least 1,000 posts");
-  std::cout << std::unitbuf << "| measure | result | ratio |\n| --- | --- | --- |\n";
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  std::println("| measure | result | ratio |\n| --- | --- | --- |");
   for (const std::string& name :
        chosen.empty() ? std::vector<std::string>{"encoder", "service"} : chosen)
     parts.at(name)(workload);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <future>
-#include <iostream>
+#include <print>
 
 #include "client.h"
 #include "zouave/base/error.h"
@@ -85,8 +85,7 @@ void measure_overload(const Workload& workload, size_t posts_per_call) {
   const double after = capacity();
   move_threads(getpid(), cores.all);
 
-  std::cout << std::format("| capacity, before and after | {:.0f} and {:.0f} posts/s | |\n", before,
-                           after);
+  std::println("| capacity, before and after | {:.0f} and {:.0f} posts/s | |", before, after);
   for (size_t minute = 0; minute < kMinutes; ++minute) {
     const auto answered = std::ranges::count_if(outcomes, [&](const CallOutcome& outcome) {
       return outcome.code == grpc::OK &&
@@ -94,14 +93,13 @@ void measure_overload(const Workload& workload, size_t posts_per_call) {
                  static_cast<double>(minute);
     });
     const double rate = static_cast<double>(answered * posts_per_call) / 60;
-    std::cout << std::format(
-        "| answered in time, minute {} | {:.0f} posts/s in {:.0f} MB | {:.2f} |\n", minute + 1,
-        rate, memory_mb[minute], rate / std::max(before, after));
+    std::println("| answered in time, minute {} | {:.0f} posts/s in {:.0f} MB | {:.2f} |",
+                 minute + 1, rate, memory_mb[minute], rate / std::max(before, after));
   }
   const auto answered = std::ranges::count(outcomes, grpc::OK, &CallOutcome::code);
   const auto refused = std::ranges::count(outcomes, grpc::RESOURCE_EXHAUSTED, &CallOutcome::code);
-  std::cout << std::format("| calls answered, refused, and neither | {}, {}, {} | |\n", answered,
-                           refused, std::ssize(outcomes) - answered - refused);
+  std::println("| calls answered, refused, and neither | {}, {}, {} | |", answered, refused,
+               std::ssize(outcomes) - answered - refused);
 }
 
 }  // namespace zouave::benchmark

@@ -1,5 +1,5 @@
-#include <iostream>
 #include <nlohmann/json.hpp>
+#include <print>
 
 #include "client.h"
 #include "zouave/base/environment.h"
@@ -58,12 +58,11 @@ void measure_peers(const Workload& workload) {
       rates.always += unary_rate(server, sample, sample.size(), v1::RERANK_ALWAYS);
   }
   for (const auto& [name, rates] : rows) {
-    std::cout << std::format(
-        "| {} | {:.0f} posts/s | Zouave, at {:.0f}, is {:.2f} times that{} |\n", name,
-        rates.theirs / rates.passes, rates.ours / rates.passes, rates.ours / rates.theirs,
-        rates.always > 0
-            ? std::format("; {:.2f} with `--rerank always`", rates.always / rates.theirs)
-            : "");
+    std::println("| {} | {:.0f} posts/s | Zouave, at {:.0f}, is {:.2f} times that{} |", name,
+                 rates.theirs / rates.passes, rates.ours / rates.passes, rates.ours / rates.theirs,
+                 rates.always > 0
+                     ? std::format("; {:.2f} with `--rerank always`", rates.always / rates.theirs)
+                     : "");
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include <csignal>
 #include <fstream>
-#include <iostream>
+#include <print>
 
 #include "client.h"
 #include "turns.h"
@@ -153,9 +153,8 @@ void measure_large_gazetteer(const Workload& workload) {
         link::place_index_path(bundle.encoder_hash, catalog, {.cache = folder / "cache"}),
         {vectors.const_data_ptr<float>(), static_cast<size_t>(vectors.numel())},
         std::vector<uint64_t>(kPlaces), usable_cores());
-    std::cout << std::format(
-        "| share of the exact top 10 found | {:.3f} | |\n",
-        recall_at_10(index, vectors, mention_vectors(bundle, catalog, workload.posts)));
+    std::println("| share of the exact top 10 found | {:.3f} | |",
+                 recall_at_10(index, vectors, mention_vectors(bundle, catalog, workload.posts)));
   }
   const Stopwatch starting;
   const testing::RunningServer large(
@@ -170,13 +169,11 @@ void measure_large_gazetteer(const Workload& workload) {
                            })});
   }
   take_turns(contestants);
-  std::cout << std::format("| start with a cached index | {:.2f} s | |\n", start_s)
-            << std::format(
-                   "| `Locate` | {:.0f} posts/s | {:.2f} of that with the real places alone |\n",
-                   static_cast<double>(workload.posts.size()) / contestants[0].seconds,
-                   contestants[1].seconds / contestants[0].seconds)
-            << std::format("| the server's peak memory | {:.0f} MB | |\n",
-                           large.process.memory_mb("VmHWM"));
+  std::println("| start with a cached index | {:.2f} s | |", start_s);
+  std::println("| `Locate` | {:.0f} posts/s | {:.2f} of that with the real places alone |",
+               static_cast<double>(workload.posts.size()) / contestants[0].seconds,
+               contestants[1].seconds / contestants[0].seconds);
+  std::println("| the server's peak memory | {:.0f} MB | |", large.process.memory_mb("VmHWM"));
 }
 
 }  // namespace zouave::benchmark

@@ -2,7 +2,7 @@
 #include <csignal>
 #include <deque>
 #include <future>
-#include <iostream>
+#include <print>
 
 #include "client.h"
 #include "turns.h"
@@ -56,9 +56,9 @@ void measure_interfaces(const Workload& workload) {
        })});
   take_turns(contestants);
   for (const Contestant& contestant : contestants) {
-    std::cout << std::format("| {} | {:.0f} posts/s | {:.2f} |\n", contestant.name,
-                             static_cast<double>(posts.size()) / contestant.seconds,
-                             contestants[0].seconds / contestant.seconds);
+    std::println("| {} | {:.0f} posts/s | {:.2f} |", contestant.name,
+                 static_cast<double>(posts.size()) / contestant.seconds,
+                 contestants[0].seconds / contestant.seconds);
   }
 }
 
@@ -73,15 +73,12 @@ void measure_latency(const Workload& workload) {
   const auto busy =
       sorted_latencies_ms(call_at_random(server, posts, {0.7 * capacity, posts.size()}));
   const auto idle = sorted_latencies_ms(call_at_random(server, posts, {20, 400}));
-  std::cout << std::format("| one post on an idle server, median | {:.1f} ms | |\n",
-                           idle[idle.size() / 2])
-            << std::format("| one post at 70% of {:.0f} posts/s, median | {:.1f} ms | |\n",
-                           capacity, busy[busy.size() / 2])
-            << std::format("| the same, 99th percentile | {:.1f} ms | |\n",
-                           busy[busy.size() * 99 / 100])
-            << std::format("| start with a cached index | {:.2f} s | |\n", start_s)
-            << std::format("| the server's peak memory | {:.0f} MB | |\n",
-                           server.process.memory_mb("VmHWM"));
+  std::println("| one post on an idle server, median | {:.1f} ms | |", idle[idle.size() / 2]);
+  std::println("| one post at 70% of {:.0f} posts/s, median | {:.1f} ms | |", capacity,
+               busy[busy.size() / 2]);
+  std::println("| the same, 99th percentile | {:.1f} ms | |", busy[busy.size() * 99 / 100]);
+  std::println("| start with a cached index | {:.2f} s | |", start_s);
+  std::println("| the server's peak memory | {:.0f} MB | |", server.process.memory_mb("VmHWM"));
 }
 
 }  // namespace zouave::benchmark

@@ -3,11 +3,9 @@ find_package(gRPC CONFIG REQUIRED)
 find_package(OpenMP REQUIRED)
 if(ZOUAVE_WITH_CUDA)
   find_package(CUDAToolkit REQUIRED)
-  # An installed package has FAISS built already. It goes before Torch, which changes the CUDA flags.
-  include(${CMAKE_CURRENT_LIST_DIR}/FaissCuda.cmake OPTIONAL)
-else()
-  find_package(faiss REQUIRED)
 endif()
+# An installed package has FAISS built already. It goes before Torch, which changes the CUDA flags.
+include(${CMAKE_CURRENT_LIST_DIR}/Faiss.cmake OPTIONAL)
 find_package(Torch REQUIRED)
 find_package(dnnl REQUIRED)
 find_package(sentencepiece REQUIRED)

@@ -15,11 +15,10 @@ install(CODE "set(program $<TARGET_FILE:zouave>)\nset(toolchain_libraries ${tool
 install(DIRECTORY ${PROJECT_BINARY_DIR}/packages/ DESTINATION share/doc/zouave/licences COMPONENT runtime
   FILES_MATCHING PATTERN LICENSE PATTERN dist EXCLUDE PATTERN src EXCLUDE)
 
+install(FILES ${faiss_SOURCE_DIR}/LICENSE DESTINATION share/doc/zouave/licences/faiss COMPONENT runtime)
+
 get_property(modules GLOBAL PROPERTY ZOUAVE_MODULES)
-install(TARGETS zouave_library zouave_proto ${modules} EXPORT zouave COMPONENT development)
-if(ZOUAVE_WITH_CUDA)
-  install(TARGETS faiss EXPORT zouave COMPONENT development)
-endif()
+install(TARGETS zouave_library zouave_proto faiss ${modules} EXPORT zouave COMPONENT development)
 install(DIRECTORY include/ ${generated}/ TYPE INCLUDE COMPONENT development FILES_MATCHING PATTERN *.h)
 set(package_folder lib/cmake/zouave)
 install(EXPORT zouave NAMESPACE zouave:: FILE Targets.cmake DESTINATION ${package_folder} COMPONENT development)

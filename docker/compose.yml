@@ -58,7 +58,7 @@ services:
 
   kafka:
     profiles: [kafka]
-    image: apache/kafka:4.1.1
+    image: apache/kafka:4.4.0
     ports: ["127.0.0.1:9092:9092"]
     environment:
       KAFKA_NODE_ID: 1

@@ -71,7 +71,7 @@ TEST_F(Http, WatchersGetEachChangeAndDoNotHoldUpAShutdown) {
   httplib::Client watcher(server.process.wait_for_line("JSON API are at "));
   watcher.Get("/v1/watch?feed=%C3%A9+f", [&](const char* bytes, size_t count) {
     if (events.empty()) client.Post("/v1/locate", kPost, "application/json");
-    return events.append(bytes, count).find("Q456") == std::string::npos;
+    return !events.append(bytes, count).contains("Q456");
   });
   EXPECT_THAT(events,
               AllOf(::testing::StartsWith("data: {"), HasSubstr("\n\ndata: "), HasSubstr("Q456")));

@@ -15,7 +15,7 @@ using Row = std::map<std::string, std::string>;
 std::string item(const std::string& id) { return "http://www.wikidata.org/entity/" + id; }
 
 std::vector<Row> rows_for(const std::string& query) {
-  const auto asks = [&](const char* pattern) { return query.find(pattern) != std::string::npos; };
+  const auto asks = [&](const char* pattern) { return query.contains(pattern); };
   const auto french = [](const char* id, const char* name, Row more) {
     more.insert(
         {{"item", item(id)}, {"name", name}, {"point", "Point(4.89 44.93)"}, {"country", "FR"}});
@@ -169,9 +169,7 @@ TEST_F(KbBuild, DefaultNeedsItsCommunesButNotItsDamsAndResumes) {
   std::atomic<int> river_queries = 0;
   const MockHttp service([&](const httplib::Request& request, httplib::Response& response) {
     answer_query(request, response);
-    const auto asks = [&](const char* id) {
-      return request.get_param_value("query").find(id) != std::string::npos;
-    };
+    const auto asks = [&](const char* id) { return request.get_param_value("query").contains(id); };
     if (asks("Q4022")) ++river_queries;
     if (asks("Q12323") || (asks("P374") && !has_communes)) response.status = 500;
   });

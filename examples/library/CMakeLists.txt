@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 4.3)
+cmake_minimum_required(VERSION 4.4)
 project(where LANGUAGES CXX)
 
 if(ZOUAVE_GIT_URL)

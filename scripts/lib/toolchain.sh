@@ -21,7 +21,9 @@ environment_file() {
   case $flavour in
     cpu) cat "$root/environment.yml" ;;
     cuda)
-      sed '/- libfaiss/d; s/=cpu_mkl\*/=cuda129_mkl*/' "$root/environment.yml"
+      # The V100 needs CUDA 12, which holds back GCC, libtorch and what is built against libtorch.
+      sed -E 's/(libtorch)=.*/\1=2.10.0=cuda129_mkl*/; s/(mkl)=.*/\1=2025.3/; s/(libgrpc)=.*/\1=1.80.0/
+        s/(libprotobuf)=.*/\1=6.33.5/; s/(gxx_linux-64)=.*/\1=14/' "$root/environment.yml"
       printf '  - %s\n' cuda-version=12.9 cuda-nvcc cuda-libraries-dev cuda-nvtx-dev \
         cuda-profiler-api cuda-cuobjdump
       ;;

@@ -53,7 +53,7 @@ std::optional<LineReader::Line> LineReader::next_even_if_blank(size_t max_bytes)
   std::string& text = line->text;
   if (line->number == 1 && (text.starts_with("PK\3\4") || text.starts_with("\xD0\xCF\x11\xE0")))
     throw Error("{} is a workbook or a zip file; save it as CSV", name_);
-  if (line->number == 1 && text.find('\0') != std::string::npos)
+  if (line->number == 1 && text.contains('\0'))
     throw Error("{} is not text, or is UTF-16 without a byte-order mark; save it as UTF-8", name_);
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   return line;

@@ -53,7 +53,7 @@ class Detector {
     for (const auto& [own, around] : areas) choose_hazards(*own, around);
     for (const auto& [own, around] : areas) mark_hot(*own, around);
     roots_.resize(points_.size());
-    std::iota(roots_.begin(), roots_.end(), 0);
+    std::ranges::iota(roots_, 0);
     for (const auto& [own, around] : areas) join_hot(*own, around);
     std::map<size_t, Indexes> groups;
     for (size_t i = 0; i < points_.size(); ++i) {

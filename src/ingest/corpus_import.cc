@@ -37,7 +37,7 @@ class LabelMap {
     for (std::string_view name = theirs;; name = name.substr(0, name.rfind('.'))) {
       if (const auto found = labels_.find(text::name_key(name)); found != labels_.end())
         return found->second;
-      if (name.find('.') == std::string_view::npos)
+      if (!name.contains('.'))
         throw Error(
             "the label {0} is unknown; give --map {0}=GEOLOC or another label, or {0}=- to drop it",
             theirs);

@@ -74,7 +74,7 @@ void add_aliases(const Item& item, const std::string& town, ItemStore& store, kb
   for (const std::string joiner : {" de ", " d'"}) {
     if (town.empty() || !place.name.ends_with(joiner + town)) continue;
     const std::string rest = place.name.substr(0, place.name.size() - joiner.size() - town.size());
-    if (rest.find(' ') != std::string::npos && rest != text::to_lower(rest)) names.push_back(rest);
+    if (rest.contains(' ') && rest != text::to_lower(rest)) names.push_back(rest);
   }
   std::set<std::string> keys{"", text::name_key(place.name)};
   for (std::string& name : names) {

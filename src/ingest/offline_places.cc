@@ -18,8 +18,7 @@ using records::text_at;
 bool is_notable(const kb::Place& town) {
   constexpr std::string_view kNearOrFrenchSpeaking =
       "AD BE CA CH DE DZ ES GB GR HT IT LB LU MA MC NL PT SN TN";
-  return town.population >=
-         (kNearOrFrenchSpeaking.find(town.country) != std::string_view::npos ? 20'000 : 100'000);
+  return town.population >= (kNearOrFrenchSpeaking.contains(town.country) ? 20'000 : 100'000);
 }
 
 class Builder {

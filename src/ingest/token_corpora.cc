@@ -13,8 +13,7 @@ namespace {
 
 bool is_tag(std::string_view tag) {
   return tag == "O" || tag == "_" ||
-         (tag.size() > 2 && tag[1] == '-' &&
-          std::string_view("BIESLU").find(tag[0]) != std::string_view::npos);
+         (tag.size() > 2 && tag[1] == '-' && std::string_view("BIESLU").contains(tag[0]));
 }
 
 // Rebuilds a text from tokens tagged in BIO, IOB1, BIOES or BILOU.
@@ -119,7 +118,7 @@ void read_hipe(LineReader& lines, const DocumentSink& sink) {
       if (const std::string link = cell("NEL-LIT"); link == "NIL" || !kb::wikidata_id(link).empty())
         begun->entity = kb::wikidata_id(link);
     }
-    space_before = cell("MISC").find("NoSpaceAfter") == std::string::npos;
+    space_before = !cell("MISC").contains("NoSpaceAfter");
   }
   sentences.finish();
 }

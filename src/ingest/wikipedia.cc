@@ -22,8 +22,7 @@ std::string title_of(std::string_view href) {
 bool is_apparatus(const HtmlNode& node) {
   const std::string_view classes = node.attribute("class");
   return node.tag == "style" || node.attribute("id") == "coordinates" ||
-         classes.find("reference") != std::string_view::npos ||
-         classes.find("noprint") != std::string_view::npos;
+         classes.contains("reference") || classes.contains("noprint");
 }
 
 void append_inline(const HtmlNode& node, const std::string& own_title, Document& paragraph) {

@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 #include <spdlog/spdlog.h>
 
+#include <array>
 #include <deque>
 
 #include "zouave/base/error.h"
@@ -69,7 +70,7 @@ class PostReader::State {
     }
     if (table_) {
       auto row = table_->next();
-      if (row) add(*row, [&] { return std::vector{post_from(row->fields)}; });
+      if (row) add(*row, [&] { return std::array{post_from(row->fields)}; });
       return row.has_value();
     }
     const auto line = lines_.next();
@@ -80,7 +81,7 @@ class PostReader::State {
       if (line->text.starts_with("{\""))
         throw Error("this looks like JSON, and the lines before it do not; give --input-format");
       text::decode(line->text);
-      return std::vector{post_from({{"text", line->text}})};
+      return std::array{post_from({{"text", line->text}})};
     });
     return true;
   }

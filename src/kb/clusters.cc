@@ -53,7 +53,7 @@ Clusters::Clusters(std::span<const float> vectors, size_t width, size_t threads)
   for (float& value : centroids) value = 128 + value * scale;
 
   members.resize(count);
-  std::iota(members.begin(), members.end(), 0);
+  std::ranges::iota(members, 0);
   std::ranges::stable_sort(members, {}, [&](int64_t place) { return cluster_of[place]; });
   starts.resize(cluster_count + 1);
   codes.reserve(vectors.size());

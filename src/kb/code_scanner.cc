@@ -62,10 +62,8 @@ ClusteredCodes::ClusteredCodes(faiss::Index* centroids, size_t cluster_count)
 
 faiss::InvertedListScanner* ClusteredCodes::get_InvertedListScanner(
     bool /*store_pairs*/, const faiss::IDSelector* /*selector*/
-#if FAISS_VERSION_MINOR > 10
     ,
     const faiss::IVFSearchParameters* /*parameters*/
-#endif
 ) const {
   return new Scanner(code_size);
 }

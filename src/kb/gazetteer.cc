@@ -59,7 +59,7 @@ Gazetteer::Gazetteer(const std::vector<Place>& places) {
   records_ = SharedArray(std::move(records));
   text_ = SharedArray(std::move(text));
   std::vector<PlaceIndex> by_id(size());
-  std::iota(by_id.begin(), by_id.end(), 0);
+  std::ranges::iota(by_id, 0);
   std::ranges::sort(by_id, {}, [&](PlaceIndex place) { return id(place); });
   by_id_ = SharedArray(std::move(by_id));
 }

@@ -17,7 +17,7 @@ void add_one_hot(std::vector<float>& row, size_t index, size_t count) {
 }
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
+  return std::ranges::contains(words, word);
 }
 
 // 0 for a whole name, 1 for part of one, 2 for a near miss, 3 for no match of names.

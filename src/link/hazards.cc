@@ -34,7 +34,7 @@ std::optional<Concept> hazard_named(std::string_view mention) {
   }();
   const std::string words = searchable(mention);
   const auto found = std::ranges::find_if(
-      kPhrases, [&](const auto& entry) { return words.find(entry.first) != std::string::npos; });
+      kPhrases, [&](const auto& entry) { return words.contains(entry.first); });
   return found == kPhrases.end() ? std::nullopt : found->second;
 }
 

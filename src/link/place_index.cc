@@ -26,7 +26,7 @@ std::vector<kb::PlaceIndex> reuse_vectors(const std::vector<std::filesystem::pat
                                           std::span<const uint64_t> keys,
                                           std::span<float> vectors) {
   std::vector<kb::PlaceIndex> missing(keys.size());
-  std::iota(missing.begin(), missing.end(), 0);
+  std::ranges::iota(missing, 0);
   for (const auto& path : indexes) {
     auto file = missing.empty() ? nullptr : ArrayFile::open(path);
     if (!file) continue;

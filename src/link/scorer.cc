@@ -67,7 +67,7 @@ std::vector<size_t> rank_by_logits(const std::vector<float>& logits,
   for (size_t i = 0; i < logits.size(); ++i)
     candidates[i].probability = std::exp(logits[i] - peak) / total;
   std::vector<size_t> order(logits.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, std::greater(), [&](size_t i) { return logits[i]; });
   candidates = permuted(std::move(candidates), order);
   return order;

@@ -67,8 +67,7 @@ class Settler {
       const size_t begin = all[first].span.end;
       const auto between = reading_.text.substr(begin, all[first + 1].span.begin - begin);
       return all[first + 1].tokens.begin - all[first].tokens.end <= kMaxGapTokens &&
-             between.find_first_of(U".!?;\n") == std::u32string::npos &&
-             between.find(U" et ") == std::u32string::npos;
+             between.find_first_of(U".!?;\n") == std::u32string::npos && !between.contains(U" et ");
     };
     if (index + 1 < all.size() && is_town(all[index + 1]) && are_joined(index))
       return {{&all[index + 1]}, true};

@@ -18,7 +18,7 @@ bool opens_with(std::string_view line, char opening, std::string_view next) {
   line = absl::StripAsciiWhitespace(line);
   if (!line.starts_with(opening)) return false;
   line = absl::StripLeadingAsciiWhitespace(line.substr(1));
-  return line.empty() || next.find(line[0]) != std::string_view::npos;
+  return line.empty() || next.contains(line[0]);
 }
 
 bool opens_document(std::string_view line) {

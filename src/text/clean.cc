@@ -36,7 +36,7 @@ Character read_character(std::u32string_view text) {
 
 char32_t plain_form(char32_t c) {
   if (is_space(c)) return ' ';
-  if (std::u32string_view(U"’‘ʼ´`").find(c) != std::u32string_view::npos) return '\'';
+  if (std::u32string_view(U"’‘ʼ´`").contains(c)) return '\'';
   return c == U'‐' || c == U'‑' ? '-' : c;
 }
 

@@ -73,7 +73,7 @@ void BaseModel::cut_vocabulary(const std::vector<std::u32string>& texts, size_t 
       uses[piece] = INT64_MAX;
   }
   std::vector<int64_t> kept(uses.size());
-  std::iota(kept.begin(), kept.end(), 0);
+  std::ranges::iota(kept, 0);
   std::ranges::stable_sort(kept, std::greater(), [&](int64_t piece) { return uses[piece]; });
   kept.resize(max_pieces);
   std::ranges::sort(kept);

@@ -25,7 +25,7 @@ Curriculum::Curriculum(const std::vector<LabelledPost>& posts, const kb::Gazette
       tour_(gazetteer.size()) {
   Random random(seed, UINT32_MAX);
   std::vector<size_t> epoch(posts.size());
-  std::iota(epoch.begin(), epoch.end(), 0);
+  std::ranges::iota(epoch, 0);
   const auto order_posts_until = [&](size_t step) {
     while (post_order_.size() < step * kPostsPerStep) {
       random.shuffle(epoch);
@@ -33,7 +33,7 @@ Curriculum::Curriculum(const std::vector<LabelledPost>& posts, const kb::Gazette
     }
   };
   order_posts_until(plan.main_steps);
-  std::iota(tour_.begin(), tour_.end(), 0);
+  std::ranges::iota(tour_, 0);
   random.shuffle(tour_);
   tour_.resize(std::min(tour_.size(), plan.main_steps * kMaxTourPlacesPerStep));
   order_posts_until(plan.total_steps());

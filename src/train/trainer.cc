@@ -117,7 +117,7 @@ class Trainer {
         model_.weights, model_.config,
         {on_cpu ? nn::Precision::kInt8 : nn::Precision::kFloat16, options_.device});
     std::vector<kb::PlaceIndex> places(gazetteer_.size());
-    std::iota(places.begin(), places.end(), 0);
+    std::ranges::iota(places, 0);
     std::vector<float> vectors(places.size() * kEmbeddingWidth);
     link::embed_places(network, inputs_, places, options_.threads, vectors);
     place_vectors_ = at::tensor(vectors).view({-1, kEmbeddingWidth});

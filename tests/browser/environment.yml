@@ -4,9 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.13
-  - pytest
-  - selenium=4
+  - python=3.15
   - firefox
   - geckodriver
   - gtk3
@@ -14,3 +12,7 @@ dependencies:
   - dbus
   - fonts-conda-forge
   - libgdal-core=3
+  - pip
+  - pip:
+      - pytest==9.2.0
+      - selenium==4.*

@@ -1,9 +1,7 @@
 import json
-import os
 import random
 import subprocess
 import uuid
-from pathlib import Path
 
 import pytest
 from confluent_kafka import Consumer, KafkaException, Producer, TopicPartition
@@ -57,15 +55,9 @@ class Broker:
 def broker(tmp_path_factory, pem):
     pom = ROOT / "tests/deployment/pom.xml"
     if not JARS.exists() or JARS.stat().st_mtime < pom.stat().st_mtime:
-        copy = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
+        copy = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies"
         run("rm", "-rf", JARS)
-        # This Java has authorities of its own, which a proxy's would not be among.
-        trusted = Path("/etc/ssl/certs/java/cacerts")
-        options = (
-            {"MAVEN_OPTS": f"-Djavax.net.ssl.trustStore={trusted}"} if trusted.exists() else {}
-        )
-        command = ["mvn", "--batch-mode", "--quiet", "-f", pom, copy, f"-DoutputDirectory={JARS}"]
-        run(*command, env=options | os.environ)
+        run("mvn", "--batch-mode", "--quiet", "-f", pom, copy, f"-DoutputDirectory={JARS}")
     started = Broker(tmp_path_factory.mktemp("broker"), pem)
     yield started
     started.kill()

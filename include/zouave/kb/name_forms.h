@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <utility>
 
 #include "zouave/kb/place.h"
 #include "zouave/text/words.h"
@@ -24,7 +25,7 @@ constexpr size_t kFormCount = 9;
 constexpr std::string_view name_of(Form form) {
   return std::array<std::string_view, kFormCount>{
       "name",        "without article", "alias", "nickname", "code",
-      "first words", "last words",      "typo",  "clipped"}[static_cast<size_t>(form)];
+      "first words", "last words",      "typo",  "clipped"}[std::to_underlying(form)];
 }
 
 struct NameForm {

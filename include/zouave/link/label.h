@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 namespace zouave::link {
 
@@ -24,7 +25,7 @@ enum class Label : uint8_t {
 constexpr std::array<std::string_view, 9> kLabelNames{
     "GEOLOC", "TRANSPORT", "FACILITY", "RISKNAT", "DAMAGES", "PERSON", "ORG", "EVENT", "OTHER"};
 
-constexpr std::string_view name_of(Label label) { return kLabelNames[static_cast<size_t>(label)]; }
+constexpr std::string_view name_of(Label label) { return kLabelNames[std::to_underlying(label)]; }
 constexpr std::optional<Label> label_named(std::string_view name) {
   const auto* found = std::ranges::find(kLabelNames, name);
   return found == kLabelNames.end()

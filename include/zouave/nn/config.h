@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace zouave::nn {
 
@@ -22,7 +23,7 @@ enum class Precision : uint8_t {
 };
 
 constexpr const char* name_of(Precision precision) {
-  return std::array{"int8", "fp32", "bf16", "fp16"}[static_cast<size_t>(precision)];
+  return std::array{"int8", "fp32", "bf16", "fp16"}[std::to_underlying(precision)];
 }
 
 enum class Device : uint8_t { kCpu, kCuda };
