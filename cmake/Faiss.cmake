@@ -13,6 +13,9 @@ set(cpu_sources Clustering Index IndexFlat IndexFlatCodes IndexIVF IndexScalarQu
   impl/ScalarQuantizer impl/io impl/kmeans1d invlists/BlockInvertedLists invlists/DirectMap
   invlists/InvertedLists invlists/InvertedListsIOHook invlists/OnDiskInvertedLists utils/distances
   utils/distances_simd utils/extra_distances utils/partitioning utils/random utils/sorting utils/utils)
+if(ZOUAVE_WITH_CUDA)
+  list(APPEND cpu_sources IndexIVFFlat IndexIVFPQ IndexPQ impl/PolysemousTraining utils/Heap utils/hamming)
+endif()
 list(TRANSFORM cpu_sources REPLACE .+ ${source}/\\0.cpp)
 add_library(faiss STATIC ${cpu_sources})
 set_property(TARGET faiss PROPERTY CXX_STANDARD 17)

@@ -1,7 +1,7 @@
 # The service with its model, gazetteer and index built in. From the project's root:
 #   docker build -f docker/Dockerfile -t zouave .
 #   docker build -f docker/Dockerfile --build-arg ZOUAVE_TOOLCHAIN=cuda -t zouave:cuda .
-FROM debian:12-slim AS build
+FROM debian:13-slim AS build
 RUN apt-get update \
  && apt-get install -y --no-install-recommends ca-certificates curl \
  && rm -rf /var/lib/apt/lists/*
@@ -16,7 +16,7 @@ RUN --mount=type=cache,target=/root/.cache/zouave,sharing=locked \
     if [ "$ZOUAVE_OFFLINE" = 1 ]; then set -- --offline; fi \
  && scripts/package --prefix /opt/zouave --gazetteer "$ZOUAVE_GAZETTEER_FILE" "$@"
 
-FROM debian:12-slim
+FROM debian:13-slim
 COPY --from=build /opt/zouave /opt/zouave
 # NVIDIA's container toolkit reads the last variable, and lends the driver.
 ENV PATH=/opt/zouave/bin:$PATH \
