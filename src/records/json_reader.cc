@@ -24,7 +24,7 @@ bool opens_with(std::string_view line, char opening, std::string_view next) {
 bool opens_document(std::string_view line) {
   line = absl::StripAsciiWhitespace(line);
   return line.starts_with('[') ||
-         (line.starts_with('{') && std::string_view("{[,").find(line.back()) != std::string::npos);
+         (line.starts_with('{') && std::string_view("{[,").contains(line.back()));
 }
 
 // JSON lines whose first line was cut short after a comma.

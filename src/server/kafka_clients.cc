@@ -78,7 +78,7 @@ double lag_in(const std::string& statistics) {
 }  // namespace
 
 KafkaClients::KafkaClients(const KafkaOptions& options, RdKafka::DeliveryReportCb& deliveries,
-                           Metrics& metrics)
+                           RdKafka::DeliveryReportCb& lone_deliveries, Metrics& metrics)
     : metrics_(metrics) {
   if (std::set{options.posts_topic, options.results_topic, options.dead_letters_topic}.size() < 3)
     throw Error("posts, results and dead letters each need a topic of their own");
@@ -88,7 +88,10 @@ KafkaClients::KafkaClients(const KafkaOptions& options, RdKafka::DeliveryReportC
   producing->set("dr_cb", &deliveries, cause);
   consuming->set("group.id", options.group, cause);
   producer.reset(RdKafka::Producer::create(producing.get(), cause));
-  if (producer) consumer.reset(RdKafka::KafkaConsumer::create(consuming.get(), cause));
+  producing->set("dr_cb", &lone_deliveries, cause);
+  producing->set("batch.num.messages", "1", cause);
+  if (producer) lone_producer.reset(RdKafka::Producer::create(producing.get(), cause));
+  if (lone_producer) consumer.reset(RdKafka::KafkaConsumer::create(consuming.get(), cause));
   if (!consumer) throw Error("cannot start Kafka's clients: {}", cause);
   if (const auto failure = consumer->subscribe({options.posts_topic}))
     throw Error("cannot read {}: {}", options.posts_topic, RdKafka::err2str(failure));
@@ -98,7 +101,9 @@ KafkaClients::~KafkaClients() { consumer->close(); }
 
 void KafkaClients::check() const {
   std::string cause;
-  if (producer->fatal_error(cause) || consumer->fatal_error(cause)) throw Error("{}", cause);
+  if (producer->fatal_error(cause) || lone_producer->fatal_error(cause) ||
+      consumer->fatal_error(cause))
+    throw Error("{}", cause);
 }
 
 void KafkaClients::event_cb(RdKafka::Event& event) {

@@ -6,21 +6,22 @@
 
 namespace zouave::server {
 
-/// A subscribed consumer and a producer, set up to lose nothing. What they report goes to the log
-/// and the metrics. `deliveries` and `metrics` must outlive them.
+/// A subscribed consumer and two producers, set up to lose nothing. What they report goes to the
+/// log and the metrics. The callbacks and `metrics` must outlive them.
 class KafkaClients final : RdKafka::EventCb {
  public:
   /// Throws Error for a bad option.
   KafkaClients(const KafkaOptions& options, RdKafka::DeliveryReportCb& deliveries,
-               Metrics& metrics);
+               RdKafka::DeliveryReportCb& lone_deliveries, Metrics& metrics);
   /// Commits the stored offsets, and leaves the group.
   ~KafkaClients() override;
 
-  /// Throws Error if either client has failed for good.
+  /// Throws Error if a client has failed for good.
   void check() const;
 
   std::unique_ptr<RdKafka::KafkaConsumer> consumer;
   std::unique_ptr<RdKafka::Producer> producer;
+  std::unique_ptr<RdKafka::Producer> lone_producer;  ///< Never batches messages.
 
  private:
   void event_cb(RdKafka::Event& event) override;

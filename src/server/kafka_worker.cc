@@ -44,17 +44,43 @@ v1::LocateRequest request_in(const Record& record) {
   return request;
 }
 
-bool is_records_fault(RdKafka::ErrorCode failure) {
-  return failure == RdKafka::ERR_MSG_SIZE_TOO_LARGE ||
-         failure == RdKafka::ERR_RECORD_LIST_TOO_LARGE;
-}
+struct Output {
+  Record* record;
+  std::string topic;
+  std::string key;
+  std::string value;
+};
+
+struct Failure {
+  Output output;
+  RdKafka::ErrorCode code;
+};
+
+struct Deliveries final : RdKafka::DeliveryReportCb {
+  void dr_cb(RdKafka::Message& report) override {
+    auto* record = static_cast<Record*>(report.msg_opaque());
+    if (report.err() == RdKafka::ERR_NO_ERROR) {
+      --record->unacknowledged;
+      return;
+    }
+    failures.push_back({{record,
+                         report.topic_name(),
+                         {static_cast<const char*>(report.key_pointer()), report.key_len()},
+                         {static_cast<const char*>(report.payload()), report.len()}},
+                        report.err()});
+  }
+
+  std::vector<Failure> failures;
+};
 
 }  // namespace
 
-class KafkaWorker::Loop final : RdKafka::DeliveryReportCb {
+class KafkaWorker::Loop {
  public:
   Loop(Service& service, const KafkaOptions& options)
-      : service_(service), options_(options), clients_(options, *this, service.metrics()) {}
+      : service_(service),
+        options_(options),
+        clients_(options, batched_, lone_, service.metrics()) {}
 
   void run(const std::stop_token& stop) {
     while (!stop.stop_requested() && !service_.is_stopping()) {
@@ -101,8 +127,11 @@ class KafkaWorker::Loop final : RdKafka::DeliveryReportCb {
       send_results(record);
     }
     clients_.producer->poll(records_.empty() ? 0 : 10);
-    for (const auto& [record, topic, failure] : std::exchange(failures_, {}))
-      recover(*record, topic, failure);
+    clients_.lone_producer->poll(0);
+    for (Deliveries* deliveries : {&batched_, &lone_}) {
+      for (Failure& failure : std::exchange(deliveries->failures, {}))
+        recover(std::move(failure), deliveries == &lone_);
+    }
     clients_.check();
     // Offsets move in the order of reading, so none passes a record that is unacknowledged.
     while (!records_.empty() && records_.front().is_sent && records_.front().unacknowledged == 0) {
@@ -121,7 +150,7 @@ class KafkaWorker::Loop final : RdKafka::DeliveryReportCb {
       if (result.has_error()) {
         record.error = result.error();
       } else {
-        produce(record, options_.results_topic, result.id(), io::to_json(result));
+        produce({&record, options_.results_topic, result.id(), io::to_json(result)});
       }
     }
     if (!record.error.empty()) send_dead_letter(record, Record::Letter::kWhole);
@@ -134,45 +163,44 @@ class KafkaWorker::Loop final : RdKafka::DeliveryReportCb {
     }
     const std::string* key = record.message->key();
     const bool is_whole = letter == Record::Letter::kWhole;
-    produce(record, options_.dead_letters_topic, is_whole && key != nullptr ? *key : record.source,
-            is_whole ? record.value() : "");
+    produce({&record, options_.dead_letters_topic,
+             is_whole && key != nullptr ? *key : record.source,
+             std::string(is_whole ? record.value() : "")});
   }
 
-  void produce(Record& record, const std::string& topic, std::string_view key,
-               std::string_view value) {
+  void produce(Output output, bool is_alone = false) {
+    auto& [record, topic, key, value] = output;
     std::unique_ptr<RdKafka::Headers> headers(RdKafka::Headers::create());
-    headers->add("source", record.source);
-    topic == options_.dead_letters_topic ? headers->add("error", record.error)
-                                         : headers->add("feed", record.feed);
-    ++record.unacknowledged;
+    headers->add("source", record->source);
+    topic == options_.dead_letters_topic ? headers->add("error", record->error)
+                                         : headers->add("feed", record->feed);
+    ++record->unacknowledged;
+    RdKafka::Producer& producer = is_alone ? *clients_.lone_producer : *clients_.producer;
     RdKafka::ErrorCode failure{};
-    while ((failure = clients_.producer->produce(
-                topic, RdKafka::Topic::PARTITION_UA, RdKafka::Producer::RK_MSG_COPY,
-                const_cast<char*>(value.data()), value.size(), key.data(), key.size(), 0,
-                headers.get(), &record)) == RdKafka::ERR__QUEUE_FULL)
-      clients_.producer->poll(100);
+    while ((failure = producer.produce(topic, RdKafka::Topic::PARTITION_UA,
+                                       RdKafka::Producer::RK_MSG_COPY, value.data(), value.size(),
+                                       key.data(), key.size(), 0, headers.get(), record)) ==
+           RdKafka::ERR__QUEUE_FULL)
+      producer.poll(100);
     if (failure == RdKafka::ERR_NO_ERROR) {
       std::ignore = headers.release();  // The producer has taken them.
     } else {
-      failures_.push_back({&record, topic, failure});
+      (is_alone ? lone_ : batched_).failures.push_back({std::move(output), failure});
     }
   }
 
-  void dr_cb(RdKafka::Message& report) override {
-    auto* record = static_cast<Record*>(report.msg_opaque());
-    if (report.err() == RdKafka::ERR_NO_ERROR) {
-      --record->unacknowledged;
-    } else {
-      failures_.push_back({record, report.topic_name(), report.err()});
-    }
-  }
-
-  // The producer retries whatever can pass, so what is left is the record's fault or the set-up's.
-  void recover(Record& record, const std::string& topic, RdKafka::ErrorCode failure) {
-    const bool was_letter = topic == options_.dead_letters_topic;
-    if (!is_records_fault(failure) || (was_letter && record.letter == Record::Letter::kReasonOnly))
-      throw Error("cannot write to {}: {}", topic, RdKafka::err2str(failure));
-    if (was_letter) {
+  // The producers retry whatever can pass, so what is left is a size or the set-up's fault.
+  void recover(Failure failure, bool was_alone) {
+    Record& record = *failure.output.record;
+    const bool was_letter = failure.output.topic == options_.dead_letters_topic;
+    const bool is_too_large = failure.code == RdKafka::ERR_MSG_SIZE_TOO_LARGE ||
+                              failure.code == RdKafka::ERR_RECORD_LIST_TOO_LARGE;
+    if (!is_too_large || (was_alone && was_letter && record.letter == Record::Letter::kReasonOnly))
+      throw Error("cannot write to {}: {}", failure.output.topic, RdKafka::err2str(failure.code));
+    if (!was_alone) {
+      // A broker refuses a batch as a whole, so this message may not be at fault.
+      produce(std::move(failure.output), /*is_alone=*/true);
+    } else if (was_letter) {
       send_dead_letter(record, Record::Letter::kReasonOnly);
     } else if (record.letter == Record::Letter::kNone) {
       record.error = "the result is larger than Kafka takes";
@@ -181,18 +209,13 @@ class KafkaWorker::Loop final : RdKafka::DeliveryReportCb {
     --record.unacknowledged;
   }
 
-  struct Failure {
-    Record* record;
-    std::string topic;
-    RdKafka::ErrorCode code;
-  };
-
   Service& service_;
   KafkaOptions options_;
+  Deliveries batched_;
+  Deliveries lone_;
   KafkaClients clients_;
   Service::Lane lane_ = service_.open_stream();
   std::deque<Record> records_;  ///< In the order of reading. Messages go before their consumer.
-  std::vector<Failure> failures_;
   size_t unanswered_bytes_ = 0;
   size_t held_bytes_ = 0;
 };

@@ -92,7 +92,13 @@ class Topics:
         return [TopicPartition(self.names[role], number, 0) for number in range(PARTITIONS)]
 
     def count(self, role):
-        return sum(self.reader.get_watermark_offsets(p, 60)[1] for p in self.partitions(role))
+        def ends():
+            try:
+                return [self.reader.get_watermark_offsets(p, 60)[1] for p in self.partitions(role)]
+            except KafkaException:  # A new topic, or a restarted broker, has no leaders at first.
+                return None
+
+        return sum(wait_until(ends))
 
     def committed(self):
         try:
@@ -138,6 +144,17 @@ def test_results_and_dead_letters(broker):
     for value, reason in bad.items():
         assert reason in dict(letters[value].headers())["error"].decode()
         assert letters[value].key() == b"key"
+
+
+def test_a_batch_that_is_too_large_condemns_only_the_result_that_is(broker, tmp_path):
+    topics = Topics(broker, {"max.message.bytes": 5000})
+    texts = ["Orage à Lyon. " * 50, *(f"Orage à Lyon, message {n}" for n in range(100))]
+    topics.send({"id": str(n), "text": text} for n, text in enumerate(texts))
+    (tmp_path / "properties").write_text("linger.ms=2000")
+    with topics.worker("--kafka-config", tmp_path / "properties"):
+        wait_until(lambda: topics.committed() == len(texts))
+    assert [json.loads(letter.value())["id"] for letter in topics.read("dead-letters")] == ["0"]
+    assert sorted(int(result.key()) for result in topics.read("results")) == list(range(1, 101))
 
 
 def test_a_worker_signs_in_over_tls(broker, pem, tmp_path):

@@ -26,7 +26,8 @@ def in_empty_root(tree, *arguments):
 def check_tree(tree, scratch):
     assert all(path.stat().st_mode & stat.S_IROTH for path in tree.rglob("*"))
     licences = tree / "share/doc/zouave/licences"
-    assert "libfaiss 1." in (licences / "packages.txt").read_text()
+    assert "libtorch 2." in (licences / "packages.txt").read_text()
+    assert "MIT License" in (licences / "faiss/LICENSE").read_text()
     assert "BSD 2-Clause" in next(licences.glob("leaflet*/package/LICENSE")).read_text()
     zouave = ["--bind", scratch, "/dev/shm", "/opt/zouave/bin/zouave"]
     address = "unix:/dev/shm/socket"
