@@ -1,5 +1,6 @@
-# The runtimes that scripts/benchmark --peers compares with. Each comes as its makers' own wheel,
+# The runtimes that scripts/benchmark peers compares with. Each comes as its makers' own wheel,
 # but for PyTorch, whose wheel would bring 3 GB of CUDA.
+# Python stays older: ONNX Runtime has no build for 3.15, nor conda-forge's spaCy for 3.14.
 name: zouave-peers
 channels:
   - conda-forge
