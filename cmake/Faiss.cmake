@@ -13,7 +13,7 @@ set(cpu_sources Clustering Index IndexFlat IndexFlatCodes IndexIVF IndexScalarQu
   impl/ScalarQuantizer impl/io impl/kmeans1d invlists/BlockInvertedLists invlists/DirectMap
   invlists/InvertedLists invlists/InvertedListsIOHook invlists/OnDiskInvertedLists utils/distances
   utils/distances_simd utils/extra_distances utils/partitioning utils/random utils/sorting utils/utils)
-if(ZOUAVE_WITH_CUDA)
+if(ZOUAVE_WITH_CUDA) # Its GPU index refers to these.
   list(APPEND cpu_sources IndexIVFFlat IndexIVFPQ IndexPQ impl/PolysemousTraining utils/Heap utils/hamming)
 endif()
 list(TRANSFORM cpu_sources REPLACE .+ ${source}/\\0.cpp)
@@ -26,6 +26,7 @@ target_link_libraries(faiss PRIVATE OpenMP::OpenMP_CXX mkl_intel_lp64 mkl_gnu_th
 
 if(ZOUAVE_WITH_CUDA)
   enable_language(CUDA)
+  # Only the flat index: the others would add an hour to the build.
   file(GLOB selection_sources ${source}/gpu/utils/blockselect/*.cu)
   set(gpu_sources GpuIndex.cu GpuIndexFlat.cu GpuResources.cpp StandardGpuResources.cpp
     impl/BroadcastSum.cu impl/Distance.cu impl/FlatIndex.cu impl/IndexUtils.cu impl/L2Norm.cu

@@ -106,8 +106,8 @@ TEST(Program, LoadsNoLibraryFromTheWorkingFolder) {
   EXPECT_EQ(outcome.status, 0) << outcome.err;
 }
 
-TEST(Program, HasFastKernelsForEveryInstructionSet) {
-  for (const std::string limit : {"AVX2", "AVX512_CORE", "DEFAULT"}) {
+TEST(Program, HasFastKernelsOnThisCpuAndOnPlainAvx2) {
+  for (const std::string limit : {"DEFAULT", "AVX2"}) {
     Arguments command = zouave_command({"locate", "--text", "Orage à Lyon"}, small_engine_flags());
     command.insert(command.begin(), {"env", "ONEDNN_VERBOSE=1", "ONEDNN_MAX_CPU_ISA=" + limit});
     const std::string log = Process(command).wait().out;

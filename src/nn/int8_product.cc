@@ -22,18 +22,15 @@ const dnnl::engine& engine() {
   return cpu;
 }
 
-// Without VNNI, matmul has only oneDNN's older GEMM. That packs the weights at each call, and is
-// left without its kernels by the copy of oneDNN in libtorch, so it runs 15 to 50 times too slowly.
-// A convolution of width one is the same product.
-bool is_convolution() {
-  const auto matrix = [](Type type) { return dnnl::memory::desc({64, 64}, type, Layout::any); };
-  static const bool kLacksKernels =
-      !std::string_view(dnnl::matmul::primitive_desc(engine(), matrix(Type::u8), matrix(Type::s8),
-                                                     matrix(Type::s32))
-                            .impl_info_str())
-           .starts_with("brg");
-  return kLacksKernels;
+bool has(dnnl::cpu_isa isa) {
+  const auto wanted = static_cast<unsigned>(isa);
+  return (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & wanted) == wanted;
 }
+
+// On plain AVX2, matmul has only oneDNN's older GEMM. That packs the weights at each call, and is
+// left without its kernels by the copy of oneDNN in libtorch, so it runs 13 times too slowly. A
+// convolution of width one is the same product.
+bool is_convolution() { return !has(dnnl::cpu_isa::avx512_core) && !has(dnnl::cpu_isa::avx2_vnni); }
 
 dnnl::memory::desc row_major_weights(int64_t outputs, int64_t inputs) {
   if (is_convolution()) return {{outputs, inputs, 1}, Type::s8, Layout::oiw};
@@ -102,10 +99,6 @@ Int8Product::Int8Product(const int8_t* weights, int64_t outputs, int64_t inputs)
 Int8Product::~Int8Product() = default;
 
 int32_t Int8Product::top_level() {
-  const auto has = [](dnnl::cpu_isa isa) {
-    const auto wanted = static_cast<unsigned>(isa);
-    return (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & wanted) == wanted;
-  };
   return has(dnnl::cpu_isa::avx512_core_vnni) || has(dnnl::cpu_isa::avx2_vnni) ? 255 : 127;
 }
 
