@@ -1,4 +1,5 @@
 import itertools
+import queue
 import shutil
 import signal
 import threading
@@ -96,11 +97,17 @@ def test_reloads_and_a_sigterm_under_load_drop_no_accepted_call():
         callers = [pool.submit(call_until_refused) for _ in range(4)]
         stop = threading.Event()
 
-        def one_at_a_time():
+        def stream_until_stopped():
+            # One request at a time: a backlog could outlast the grace that streams get.
+            requests = queue.SimpleQueue()
+            responses = server.stub.LocateStream(iter(requests.get, None))
             while not stop.wait(0.05):
-                yield fresh(4)
+                requests.put(fresh(4))
+                assert len(next(responses).results) == 4
+            requests.put(None)
+            return list(responses)
 
-        stream = pool.submit(lambda: len(list(server.stub.LocateStream(one_at_a_time()))))
+        stream = pool.submit(stream_until_stopped)
         for _ in range(100):
             server.stub.Reload(messages.ReloadRequest())
         assert [future.result() for future in [*callers, stream] if future.done()] == []
@@ -114,7 +121,7 @@ def test_reloads_and_a_sigterm_under_load_drop_no_accepted_call():
         answered = set().union(*(caller.result() for caller in callers))
         stop.set()
         assert len(bulk.result().results) == 2000
-        assert stream.result() > 0
+        assert stream.result() == []
         assert server.process.wait() == 0
         calls = [e for e in server.entries() if e.get("request_id", "").startswith("call-")]
         assert {e["request_id"] for e in calls if e["code"] != "UNAVAILABLE"} == answered
