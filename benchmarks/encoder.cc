@@ -135,9 +135,10 @@ void measure_encoder_on_cuda(const Workload& workload) {
   const auto batches = batches_of(workload.posts, model.bundle, [](const nn::Batch& batch) {
     return batch.ids.size() >= kBatchTokens;
   });
+  if (batches.empty()) throw Error("the posts have fewer than {} tokens", kBatchTokens);
   size_t tokens = 0;
   for (size_t pass = 0; pass < kPassesPerTurn; ++pass)
-    tokens += batches.at(pass % std::max<size_t>(batches.size(), 1)).ids.size();
+    tokens += batches[pass % batches.size()].ids.size();
   std::vector<std::pair<at::Tensor, at::Tensor>> products;
   for (const auto& [name, matrix] : model.weights) {
     if (!is_trunk_matrix(name, matrix)) continue;

@@ -61,10 +61,8 @@ ClusteredCodes::ClusteredCodes(faiss::Index* centroids, size_t cluster_count)
                               faiss::ScalarQuantizer::QT_8bit_direct, faiss::METRIC_L2, false) {}
 
 faiss::InvertedListScanner* ClusteredCodes::get_InvertedListScanner(
-    bool /*store_pairs*/, const faiss::IDSelector* /*selector*/
-    ,
-    const faiss::IVFSearchParameters* /*parameters*/
-) const {
+    bool /*store_pairs*/, const faiss::IDSelector* /*selector*/,
+    const faiss::IVFSearchParameters* /*parameters*/) const {
   return new Scanner(code_size);
 }
 

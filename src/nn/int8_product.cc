@@ -6,7 +6,6 @@
 #include <array>
 #include <map>
 #include <oneapi/dnnl/dnnl.hpp>
-#include <string_view>
 #include <vector>
 
 #include "zouave/base/huge_pages.h"
